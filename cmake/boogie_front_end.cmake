@@ -1,0 +1,1 @@
+# Boogie's scanner and parser.

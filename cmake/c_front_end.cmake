@@ -1,0 +1,1 @@
+# clang, LLVM and the library models.

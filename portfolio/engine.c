@@ -1,0 +1,5 @@
+#include "portfolio/engine.h"
+
+const Engine *const engines[] = {
+    NULL,
+};

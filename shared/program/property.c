@@ -1,0 +1,17 @@
+#include "shared/program/property.h"
+
+#include <glib.h>
+
+const char *property_name(Property property) {
+    switch (property) {
+    case PROPERTY_UNREACH_CALL: return "unreach-call";
+    case PROPERTY_NO_DATA_RACE: return "no-data-race";
+    case PROPERTY_NO_OVERFLOW: return "no-overflow";
+    case PROPERTY_VALID_DEREF: return "valid-deref";
+    case PROPERTY_VALID_FREE: return "valid-free";
+    case PROPERTY_VALID_MEMTRACK: return "valid-memtrack";
+    case PROPERTY_VALID_MEMCLEANUP: return "valid-memcleanup";
+    case PROPERTY_NO_DEADLOCK: return "no-deadlock";
+    }
+    g_assert_not_reached();
+}

@@ -1,0 +1,37 @@
+/* A counterexample: who takes which step, with every choice that the run depends on. */
+#pragma once
+
+#include "shared/program/program.h"
+
+/* A value is a term without variables; an array is stores over a TERM_FILLED. */
+typedef struct {
+    VariableId variable;
+    ThreadName owner; /* of a local's initial value; otherwise THREAD_NONE */
+    Term value;
+} Binding;
+
+typedef struct {
+    ThreadName thread;
+    StepId step;
+    ThreadName joined; /* for a STEP_JOIN */
+    uint32_t first_input, input_count;
+} Move;
+
+/* The last moves are the probes that are on in the bad state: one STEP_FAIL, two STEP_ACCESS, or
+ * the STEP_BLOCKED of each thread in a deadlock (threads that wait to join need no move).
+ * An arbitrary value that is not bound is the one in range nearest to 0; a fresh one is drawn. */
+typedef struct {
+    GArray *initial; /* Binding, for variables that start arbitrary */
+    GArray *moves;   /* Move */
+    GArray *inputs;  /* Binding, a run of them for each move */
+} Schedule;
+
+Schedule *schedule_new(void);
+void schedule_free(Schedule *schedule);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schedule, schedule_free)
+
+void schedule_bind_initial(Schedule *schedule, VariableId variable, ThreadName owner, Term value);
+void schedule_add_move(Schedule *schedule, ThreadName thread, StepId step, ThreadName joined);
+
+/* Gives an input of the last move its value. */
+void schedule_bind_input(Schedule *schedule, VariableId input, Term value);
