@@ -5,12 +5,24 @@
 
 typedef enum { DATA_MODEL_HOST, DATA_MODEL_ILP32, DATA_MODEL_LP64 } DataModel;
 
+/* A property that is not a set of bad states. */
+typedef struct {
+    enum {
+        OTHER_TERMINATION,
+        OTHER_THREAD_TERMINATION, /* `text` is the function */
+        OTHER_LTL,                /* `text` is the formula */
+        OTHER_UNKNOWN,            /* `text` is a line of a .prp file, such as a coverage goal */
+    } kind;
+    const char *text; /* interned */
+} OtherProperty;
+
 /* One program with what is asked of it. It holds no expected verdict. */
 typedef struct {
     GPtrArray *files;          /* char *: sources, all in one language */
     GPtrArray *compiler_flags; /* char *: -I, -D and whatever followed "--" */
     DataModel data_model;
     PropertySet properties;
+    GArray *other_properties; /* OtherProperty */
     bool assumes_sequential_consistency;
 } Task;
 
