@@ -226,6 +226,12 @@ const void *program_keep(Program *program, const void *bytes, size_t size);
  * and asserts that the program is well formed. Call it after any change. */
 void program_seal(Program *program);
 
+/* NULL if the program, sealed or not, is well formed; else what is wrong with it (interned). */
+const char *program_fault(const Program *program);
+
+/* Calls `visit` for each term of a step but those of its notes. */
+void step_visit_terms(const Step *step, TermVisitor visit, void *context);
+
 /* The term for a variable in the program's own steps. */
 Term program_term(const Program *program, VariableId variable);
 

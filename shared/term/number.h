@@ -15,11 +15,21 @@ __extension__ typedef __int128 Number;
 /* 2 to the power `exponent`, which is below 127. */
 static inline Number number_power_of_two(unsigned exponent) { return (Number)1 << exponent; }
 
-/* Division as in SMT-LIB: the remainder is never negative. The divisor is not 0. */
+/* Arithmetic that returns false on overflow. NUMBER_MIN counts as one, so results can be negated.
+ */
+static inline bool number_add(Number left, Number right, Number *sum) {
+    return !__builtin_add_overflow(left, right, sum) && *sum != NUMBER_MIN;
+}
+static inline bool number_multiply(Number left, Number right, Number *product) {
+    return !__builtin_mul_overflow(left, right, product) && *product != NUMBER_MIN;
+}
+
+/* Division as in SMT-LIB: the remainder is never negative. The divisor is not 0, and not -1
+ * for a quotient of NUMBER_MIN. */
 Number number_div(Number dividend, Number divisor);
 Number number_mod(Number dividend, Number divisor);
 
-/* The greatest common divisor; never negative, and 0 only for two zeros. */
+/* The greatest common divisor; never negative, and 0 only for two zeros. It must fit. */
 Number number_gcd(Number left, Number right);
 
 /* The integer of `width` bits (1 to 64) that is congruent to `value`. */

@@ -4,7 +4,10 @@
  * pointer and nobody frees one. The constructors fold constants and keep a normal form: sums are
  * flat and sorted, comparisons are against 0 with coprime coefficients, conjunctions are flat and
  * sorted, a select looks through stores whose index is plainly equal or plainly different, and a
- * comparison of a choice between constants becomes the choice's condition. */
+ * comparison of a choice between constants becomes the choice's condition. Negation is pushed
+ * through AND, OR and inequalities. Arguments are sorted by structure, not by id, so every process
+ * builds the same form. What would overflow a Number is not folded: it stays a TERM_PRODUCT with a
+ * constant argument. */
 #pragma once
 
 #include <glib.h>
@@ -58,9 +61,13 @@ typedef const struct TermNode *Term;
 
 struct TermNode {
     Number value;
+    /* Bounds on an integer that hold whatever its variables are; NUMBER_MIN and NUMBER_MAX are
+     * none. */
+    Number low, high;
     TermKind kind;
     uint32_t id; /* dense, from 0, and greater than that of every argument */
     uint32_t arity;
+    uint32_t depth; /* 0 without arguments */
     Sort sort;
     uint8_t width;
     bool is_signed;
@@ -127,6 +134,15 @@ Term term_rebuild(Term term, const Term *arguments);
  * linear in the number of distinct subterms; `replace` may itself substitute. */
 typedef Term (*TermReplacer)(Term variable, void *context);
 Term term_substitute(Term term, TermReplacer replace, void *context);
+
+/* The same, but faster: it skips the subterms whose variable_mask has no bit of `mask`. */
+Term term_substitute_within(Term term, uint64_t mask, TermReplacer replace, void *context);
+
+/* Calls `leave` once for each distinct subterm, arguments first, without recursion. A subterm for
+ * which `enter` (which may be NULL) returns false is skipped. Both may start other walks. */
+typedef bool (*TermFilter)(Term term, void *context);
+typedef void (*TermVisitor)(Term term, void *context);
+void term_walk(Term term, TermFilter enter, TermVisitor leave, void *context);
 
 /* Appends to `variables` each variable of `term` that it does not hold yet. */
 void term_collect_variables(Term term, GPtrArray *variables);

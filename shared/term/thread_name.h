@@ -25,3 +25,6 @@ ThreadName thread_name(ThreadOrigin origin);
 
 /* The origin of any thread but THREAD_NONE and THREAD_MAIN. */
 ThreadOrigin thread_origin(ThreadName name);
+
+/* One more than the greatest name so far. */
+uint32_t thread_name_count(void);
