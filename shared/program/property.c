@@ -15,3 +15,17 @@ const char *property_name(Property property) {
     }
     g_assert_not_reached();
 }
+
+const char *property_formula(Property property) {
+    switch (property) {
+    case PROPERTY_UNREACH_CALL: return "G ! call(reach_error())";
+    case PROPERTY_NO_DATA_RACE: return "G ! data-race";
+    case PROPERTY_NO_OVERFLOW: return "G ! overflow";
+    case PROPERTY_VALID_DEREF: return "G valid-deref";
+    case PROPERTY_VALID_FREE: return "G valid-free";
+    case PROPERTY_VALID_MEMTRACK: return "G valid-memtrack";
+    case PROPERTY_VALID_MEMCLEANUP: return "G valid-memcleanup";
+    case PROPERTY_NO_DEADLOCK: return "G ! deadlock";
+    }
+    g_assert_not_reached();
+}

@@ -22,3 +22,6 @@ enum {
 
 /* The name that stands in a verdict, such as "valid-deref". */
 const char *property_name(Property property);
+
+/* What stands inside LTL( ) in the competition's .prp file, such as "G valid-deref". */
+const char *property_formula(Property property);

@@ -1,0 +1,162 @@
+/* Tasks, and the properties that are added to them. */
+#include "shared/frontend/task.h"
+
+#include <string.h>
+
+#include "shared/frontend/text_file.h"
+
+Task *task_new(void) {
+    Task *task = g_new0(Task, 1);
+    task->files = g_ptr_array_new_with_free_func(g_free);
+    task->compiler_flags = g_ptr_array_new_with_free_func(g_free);
+    task->other_properties = g_array_new(false, false, sizeof(OtherProperty));
+    return task;
+}
+
+void task_free(Task *task) {
+    g_ptr_array_unref(task->files);
+    g_ptr_array_unref(task->compiler_flags);
+    g_array_unref(task->other_properties);
+    g_free(task);
+}
+
+static void add_other(Task *task, OtherProperty property) {
+    property.text = g_intern_string(property.text);
+    g_array_append_val(task->other_properties, property);
+}
+
+static bool add_named(Task *task, const char *name) {
+    static const char thread_prefix[] = "thread-termination:";
+    const size_t prefix_length = strlen(thread_prefix);
+    for (PropertySet property = 1; property <= PROPERTY_NO_DEADLOCK; property <<= 1U) {
+        if (g_ascii_strcasecmp(name, property_name(property)) == 0) {
+            task->properties |= property;
+            return true;
+        }
+    }
+    if (g_ascii_strcasecmp(name, "valid-memsafety") == 0) {
+        task->properties |= PROPERTY_VALID_DEREF | PROPERTY_VALID_FREE | PROPERTY_VALID_MEMTRACK;
+    } else if (g_ascii_strcasecmp(name, "termination") == 0) {
+        add_other(task, (OtherProperty){OTHER_TERMINATION, ""});
+    } else if (g_ascii_strncasecmp(name, thread_prefix, prefix_length) == 0 &&
+               name[prefix_length]) {
+        add_other(task, (OtherProperty){OTHER_THREAD_TERMINATION, name + prefix_length});
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool equal_but_for_spaces_and_case(const char *left, const char *right) {
+    for (;; left++, right++) {
+        left += strspn(left, " \t");
+        right += strspn(right, " \t");
+        if (!*left || g_ascii_tolower(*left) != g_ascii_tolower(*right)) {
+            return *left == *right;
+        }
+    }
+}
+
+/* Adds `formula` if it is one that the competition uses. */
+static bool add_competition_formula(Task *task, const char *formula) {
+    for (PropertySet property = 1; property <= PROPERTY_NO_DEADLOCK; property <<= 1U) {
+        if (equal_but_for_spaces_and_case(formula, property_formula(property))) {
+            task->properties |= property;
+            return true;
+        }
+    }
+    if (equal_but_for_spaces_and_case(formula, "G ! call(__VERIFIER_error())")) {
+        return add_named(task, "unreach-call");
+    }
+    return equal_but_for_spaces_and_case(formula, "F end") && add_named(task, "termination");
+}
+
+static bool has_balanced_parentheses(const char *text) {
+    long depth = 0;
+    for (; *text && depth >= 0; text++) {
+        depth += (*text == '(') - (*text == ')');
+    }
+    return depth == 0;
+}
+
+static bool add_line(Task *task, const GRegex *shape, const char *line) {
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_utf8_validate(line, -1, NULL) || !has_balanced_parentheses(line) ||
+        !g_regex_match(shape, line, 0, &match)) {
+        return false;
+    }
+    g_autofree char *entry = g_match_info_fetch_named(match, "entry");
+    g_autofree char *logic = g_match_info_fetch_named(match, "logic");
+    g_autofree char *formula = g_strstrip(g_match_info_fetch_named(match, "formula"));
+    if (!*formula || !has_balanced_parentheses(formula)) {
+        return false;
+    }
+    bool is_check = g_ascii_strncasecmp(line, "CHECK", strlen("CHECK")) == 0 &&
+                    g_ascii_strcasecmp(logic, "LTL") == 0 && g_ascii_strcasecmp(entry, "main") == 0;
+    if (is_check && add_competition_formula(task, formula)) {
+        task->assumes_sequential_consistency = true;
+    } else if (is_check && strchr(formula, '"')) { /* our LTL has its atoms in quotes */
+        add_other(task, (OtherProperty){OTHER_LTL, formula});
+    } else {
+        add_other(task, (OtherProperty){OTHER_UNKNOWN, line});
+    }
+    return true;
+}
+
+static bool add_property_file(Task *task, const char *path, GError **error) {
+    g_autofree char *text = text_file_read(path, error);
+    if (!text) {
+        return false;
+    }
+    g_autoptr(GRegex) shape =
+        g_regex_new("^(?:CHECK|COVER) *\\( *init *\\( *(?<entry>[\\w.]+) *\\( *\\) *\\) *, *"
+                    "(?<logic>LTL|FQL) *\\((?<formula>.*)\\) *+\\)$",
+                    G_REGEX_CASELESS, 0, NULL);
+    bool has_property = false;
+    char *rest = g_strdelimit(text, "\t", ' ');
+    for (unsigned number = 1; rest; number++) {
+        const char *line = g_strstrip(strsep(&rest, "\n"));
+        if (*line && !add_line(task, shape, line)) {
+            g_set_error(error, INPUT_ERROR, 0,
+                        "%s:%u: expected a property such as CHECK( init(main()), LTL(%s) )", path,
+                        number, property_formula(PROPERTY_NO_DATA_RACE));
+            return false;
+        }
+        has_property |= *line != '\0';
+    }
+    if (!has_property) {
+        g_set_error(error, INPUT_ERROR, 0, "%s:1: the file holds no property", path);
+    }
+    return has_property;
+}
+
+bool task_add_property(Task *task, const char *name_or_path, GError **error) {
+    if (add_named(task, name_or_path)) {
+        return true;
+    }
+    if (path_has_suffix(name_or_path, ".prp") || g_file_test(name_or_path, G_FILE_TEST_EXISTS)) {
+        return add_property_file(task, name_or_path, error);
+    }
+    g_set_error(error, INPUT_ERROR, 0,
+                "unknown property '%s': give unreach-call, no-data-race, no-overflow, "
+                "valid-memsafety, valid-memcleanup, no-deadlock, termination, "
+                "thread-termination:FUNCTION or a .prp file",
+                name_or_path);
+    return false;
+}
+
+const char *task_unsupported_property(const Task *task) {
+    static const char *const kinds[] = {
+        [OTHER_TERMINATION] = "termination",
+        [OTHER_THREAD_TERMINATION] = "thread-termination:",
+        [OTHER_LTL] = "LTL ",
+        [OTHER_UNKNOWN] = "",
+    };
+    if (task->other_properties->len == 0) {
+        return NULL;
+    }
+    const OtherProperty *first = &g_array_index(task->other_properties, OtherProperty, 0);
+    g_autofree char *reason =
+        g_strconcat("unsupported: the property ", kinds[first->kind], first->text, NULL);
+    return g_intern_string(reason);
+}
