@@ -22,7 +22,8 @@ void solver_assert(Solver *solver, Term formula);
 /* Whether the assertions and `assumptions`, which may be any formulas, can hold together. */
 SolverAnswer solver_check(Solver *solver, size_t count, const Term *assumptions);
 
-/* After SOLVER_UNSAT: sets in_core[i] for each assumption of that check that the answer rests on. */
+/* After SOLVER_UNSAT: sets in_core[i] for each assumption of that check that the answer rests on.
+ */
 void solver_core(Solver *solver, bool *in_core);
 
 /* After SOLVER_SAT: the value of any term in the model, as a term without variables (an array is
