@@ -1,4 +1,5 @@
-/* A program, as every engine sees it: one control-flow graph of atomic steps for each kind of thread.
+/* A program, as every engine sees it: one control-flow graph of atomic steps for each kind of
+ * thread.
  *
  * Nothing of the source language is left. Calls are inlined (recursion keeps its stack in arrays),
  * library functions are replaced by their models, and the properties that were asked for have
@@ -81,7 +82,7 @@ typedef enum {
     LOCATION_PLAIN,
     LOCATION_ATOMIC,   /* while a thread stands here, no other takes a step */
     LOCATION_FINISHED, /* the thread has returned, and can be joined */
-    LOCATION_STOPPED,  /* after abort, exit or the return from C's main: never joined, not blocked */
+    LOCATION_STOPPED, /* after abort, exit or the return from C's main: never joined, not blocked */
 } LocationKind;
 
 typedef struct {
@@ -90,8 +91,9 @@ typedef struct {
     /* The rest is set by program_seal. */
     StepId first_step; /* the steps and probes that leave here have consecutive ids */
     uint32_t step_count;
-    bool is_loop_head; /* every cycle passes through one */
-    bool is_in_loop;   /* lies on a cycle */
+    bool is_loop_head;  /* every cycle passes through one */
+    bool is_in_loop;    /* lies on a cycle */
+    uint32_t component; /* the same for two locations exactly if each can reach the other */
 } Location;
 
 typedef enum {
@@ -150,19 +152,22 @@ typedef struct {
     RoutineId started;
     const Term *arguments; /* one for each parameter of `started` */
     uint32_t argument_count;
-    const VariableId *results; /* receive the joined thread's results; if none, any thread matches */
+    const VariableId
+        *results; /* receive the joined thread's results; if none, any thread matches */
     uint32_t result_count;
 
     /* STEP_FAIL. With `violated` 0 the run has reached something that is not modelled, which bars
      * TRUE but is no FALSE. With PROPERTY_VALID_MEMTRACK the guard is only necessary: the probe is
      * on if, after its assignments, a live block cannot be reached (see VariableRole). */
     PropertySet violated;
-    /* For people: what goes wrong (STEP_FAIL), is accessed (STEP_ACCESS) or awaited (STEP_BLOCKED). */
+    /* For people: what goes wrong (STEP_FAIL), is accessed (STEP_ACCESS) or awaited (STEP_BLOCKED).
+     */
     const char *message;
 
     Access access; /* STEP_ACCESS */
 
-    /* The rest is set by program_seal. Both lists are sorted, and cover all terms but the notes'. */
+    /* The rest is set by program_seal. Both lists are sorted, and cover all terms but the notes'.
+     */
     StepId id;
     const VariableId *reads; /* inputs too */
     uint32_t read_count;

@@ -161,6 +161,7 @@ static Visit *find_loops(Program *program) {
     }
     for (LocationId id = 0; id < program->locations->len; id++) {
         search_from(&search, id);
+        program_location(program, id)->component = search.visits[id].component;
     }
     for (StepId id = 0; id < program->steps->len; id++) {
         const Step *step = program_step(program, id);
