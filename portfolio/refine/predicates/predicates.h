@@ -14,7 +14,8 @@ typedef struct {
 /* A step of one particular thread, with create, join and fresh numbers spelled out as guards and
  * updates. Variables carry their owners and have version 0. Those that the program calls inputs are
  * chosen anew each time, and the guard holds their ranges. Variables of the engine's own (thread
- * ids, counters) are added to the program that it passes. Equal transitions are the same pointer. */
+ * ids, counters) are added to the program that it passes. Equal transitions are the same pointer.
+ */
 typedef struct {
     ThreadName thread;
     StepId step; /* the first, if the transition joins several probes */

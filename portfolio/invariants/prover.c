@@ -1,0 +1,98 @@
+#include "portfolio/invariants/prover.h"
+
+/* How many questions may go into making one explanation smaller. */
+enum { MAX_SHRINKING_QUESTIONS = 40 };
+
+/* Asserts the range of `read`, a variable or cell, as it was before any store to its array. */
+static void assume_range(Term read, void *context) {
+    Prover *prover = context;
+    if (read->sort != SORT_INTEGER || (read->kind != TERM_VARIABLE && read->kind != TERM_SELECT)) {
+        return;
+    }
+    Term indices[UINT8_MAX / 2];
+    unsigned index_count = 0;
+    while (read->kind == TERM_SELECT || read->kind == TERM_STORE || read->kind == TERM_CHOICE) {
+        if (read->kind == TERM_SELECT) {
+            indices[index_count++] = read->arguments[1];
+        }
+        read = read->arguments[read->kind == TERM_CHOICE ? 2 : 0];
+    }
+    const Variable *declaration =
+        read->kind == TERM_VARIABLE ? formula_declaration(prover->program, read) : NULL;
+    if (declaration != NULL) {
+        while (index_count > 0) {
+            read = term_select(read, indices[--index_count]);
+        }
+        solver_assert(prover->solver, term_within(read, declaration->low, declaration->high));
+    }
+}
+
+static void assume(Prover *prover, Term formula) {
+    term_walk(formula, NULL, assume_range, prover);
+    solver_assert(prover->solver, formula);
+}
+
+SolverAnswer prover_open(Prover *prover, Term formula) {
+    solver_push(prover->solver);
+    assume(prover, formula);
+    prover->question_count++;
+    return solver_check(prover->solver, 0, NULL);
+}
+
+/* Whether the premises that are `active` contradict the assertions; if so, sets `in_core`. */
+static bool is_refuted(Prover *prover, size_t count, const bool *active, bool *in_core) {
+    g_autoptr(GPtrArray) switches = g_ptr_array_new();
+    for (uint32_t i = 0; i < count; i++) {
+        if (active[i]) {
+            terms_append(switches, formula_auxiliary(i, SORT_BOOLEAN));
+        }
+    }
+    prover->question_count++;
+    if (solver_check(prover->solver, switches->len, (Term *)switches->pdata) != SOLVER_UNSAT) {
+        return false;
+    }
+    g_autofree bool *is_used = g_new0(bool, switches->len + 1);
+    solver_core(prover->solver, is_used);
+    for (size_t i = 0, next = 0; i < count; i++) {
+        in_core[i] = active[i] && is_used[next++];
+    }
+    return true;
+}
+
+/* Later premises stay active while an earlier one is tried, so that they can take its place. */
+static void shrink_core(Prover *prover, size_t count, bool *active, bool *in_core) {
+    unsigned questions = 0;
+    for (size_t i = 0; i < count && questions < MAX_SHRINKING_QUESTIONS; i++) {
+        active[i] = false;
+        if (in_core[i]) {
+            active[i] = !is_refuted(prover, count, active, in_core);
+            questions++;
+        }
+    }
+}
+
+bool prover_explain(Prover *prover, const GPtrArray *premises, Term goal, GPtrArray *reasons) {
+    if (term_is_true(goal)) {
+        return true;
+    }
+    size_t count = premises->len;
+    g_autofree bool *active = g_new(bool, count + 1);
+    g_autofree bool *in_core = g_new0(bool, count + 1);
+    solver_push(prover->solver);
+    assume(prover, term_not(goal));
+    for (uint32_t i = 0; i < count; i++) {
+        assume(prover, term_implies(formula_auxiliary(i, SORT_BOOLEAN), terms_at(premises, i)));
+        active[i] = true;
+    }
+    bool is_implied = is_refuted(prover, count, active, in_core);
+    if (is_implied) {
+        shrink_core(prover, count, active, in_core);
+    }
+    solver_pop(prover->solver);
+    for (size_t i = 0; i < count; i++) {
+        if (in_core[i]) {
+            terms_add(reasons, terms_at(premises, i));
+        }
+    }
+    return is_implied;
+}

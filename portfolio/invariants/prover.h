@@ -1,0 +1,19 @@
+/* A solver that knows the ranges of a program's variables, and finds the reasons that we prefer. */
+#pragma once
+
+#include "portfolio/invariants/formula.h"
+#include "shared/solver/solver.h"
+
+typedef struct {
+    const Program *program;
+    Solver *solver;
+    uint64_t question_count; /* a measure of the work done so far */
+} Prover;
+
+/* Opens a scope that holds `formula` and the ranges of what it reads, and asks for a model. The
+ * caller may read the model, and then calls solver_pop. */
+SolverAnswer prover_open(Prover *prover, Term formula);
+
+/* If `premises` imply `goal`, adds to `reasons` some of them that do, as few as a modest effort
+ * finds. Where there is a choice, it does without the premises that come first. */
+bool prover_explain(Prover *prover, const GPtrArray *premises, Term goal, GPtrArray *reasons);

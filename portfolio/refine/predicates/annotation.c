@@ -1,0 +1,158 @@
+#include "portfolio/refine/predicates/annotation.h"
+
+#include "portfolio/invariants/projection.h"
+
+/* Larger facts are not offered: they describe one path, and little else. */
+enum { MAX_OFFER_SIZE = 80 };
+
+Offers *offers_new(size_t length) {
+    Offers *offers = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (size_t i = 0; i < length; i++) {
+        g_ptr_array_add(offers, g_ptr_array_new());
+    }
+    return offers;
+}
+
+/* For each position, the conjuncts of its guard that the obligation rests on. */
+static GPtrArray *needed_guards(const Obligation *obligation) {
+    const Path *path = obligation->path;
+    GPtrArray *guards = offers_new(path->transitions->len);
+    for (guint i = 0; i < path->origins->len; i++) {
+        if (terms_have(obligation->reasons, terms_at(path->effect.guards, i))) {
+            GuardOrigin origin = g_array_index(path->origins, GuardOrigin, i);
+            terms_append(guards->pdata[origin.position], origin.conjunct);
+        }
+    }
+    return guards;
+}
+
+/* For each position, the variables that matter after its transition. */
+static GPtrArray *needed_variables(const Obligation *obligation, const GPtrArray *guards) {
+    const Path *path = obligation->path;
+    GPtrArray *needed = offers_new(path->transitions->len);
+    term_collect_variables(obligation->after, needed->pdata[needed->len - 1]);
+    for (size_t position = needed->len - 1; position > 0; position--) {
+        const GPtrArray *after = needed->pdata[position];
+        GPtrArray *before = needed->pdata[position - 1];
+        term_collect_variables(terms_conjunction(guards->pdata[position]), before);
+        for (guint i = 0; i < after->len; i++) {
+            Term value = transition_apply(path_transition(path, position), terms_at(after, i));
+            term_collect_variables(value, before);
+        }
+    }
+    return needed;
+}
+
+static Term earlier_copy(Term variable) {
+    Symbol symbol = variable->symbol;
+    symbol.version = 1;
+    return term_variable(symbol, variable->sort);
+}
+
+/* Adds to `facts` how the state after the transition relates to copies of the variables before. */
+static void add_step_relation(const Transition *transition, const GPtrArray *known,
+                              const GPtrArray *needed, GPtrArray *facts) {
+    g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < transition->update_count; i++) {
+        Term variable = transition->updates[i].variable;
+        g_hash_table_insert(earlier, (gpointer)variable, (gpointer)earlier_copy(variable));
+    }
+    for (uint32_t i = 0; i < transition->update_count; i++) {
+        Update update = transition->updates[i];
+        if (terms_have(needed, update.variable)) {
+            Term value = formula_substitute(update.value, earlier);
+            terms_add_conjuncts(facts, term_equal(update.variable, value));
+        }
+    }
+    for (guint i = 0; i < known->len; i++) {
+        terms_add_conjuncts(facts, formula_substitute(terms_at(known, i), earlier));
+    }
+}
+
+static void keep_only(const Program *program, GPtrArray *facts, const GPtrArray *needed) {
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (guint i = 0; i < facts->len; i++) {
+        term_collect_variables(terms_at(facts, i), others);
+    }
+    for (guint i = others->len; i-- > 0;) {
+        Term variable = terms_at(others, i);
+        if (terms_have(needed, variable) && !formula_is_transient(program, variable)) {
+            g_ptr_array_remove_index(others, i);
+        }
+    }
+    project_out(program, facts, others);
+    for (guint i = facts->len; i-- > 0;) {
+        if (term_size(terms_at(facts, i)) > MAX_OFFER_SIZE) {
+            g_ptr_array_remove_index(facts, i);
+        }
+    }
+}
+
+Offers *offer_strongest(const Program *program, const Obligation *obligation) {
+    g_autoptr(GPtrArray) guards = needed_guards(obligation);
+    g_autoptr(GPtrArray) needed = needed_variables(obligation, guards);
+    Offers *offers = offers_new(guards->len);
+    terms_add_all(offers->pdata[0], obligation->before);
+    for (size_t position = 0; position + 1 < offers->len; position++) {
+        GPtrArray *known = guards->pdata[position];
+        GPtrArray *facts = offers->pdata[position + 1];
+        terms_add_all(known, offers->pdata[position]);
+        add_step_relation(path_transition(obligation->path, position), known,
+                          needed->pdata[position], facts);
+        keep_only(program, facts, needed->pdata[position]);
+    }
+    return offers;
+}
+
+/* One transition, seen by the backward pass. */
+typedef struct {
+    const Transition *transition;
+    const GPtrArray *guards;
+    const GPtrArray *offered;
+} Stage;
+
+static bool take_offers(Prover *prover, const Stage *stage, Term goal, GPtrArray *needed) {
+    g_autoptr(GPtrArray) premises = g_ptr_array_new();
+    for (guint i = 0; i < stage->offered->len; i++) {
+        if (!terms_have(stage->guards, terms_at(stage->offered, i))) {
+            terms_append(premises, terms_at(stage->offered, i));
+        }
+    }
+    Term guarded = term_implies(terms_conjunction(stage->guards), goal);
+    return prover_explain(prover, premises, guarded, needed);
+}
+
+/* Adds to `needed` what must hold before the stage for `fact` to hold after it. */
+static void pull_back(Prover *prover, const Stage *stage, Term fact, GPtrArray *needed) {
+    Term goal = transition_apply(stage->transition, fact);
+    if (terms_have(stage->guards, goal)) {
+        return;
+    }
+    if (terms_have(stage->offered, goal) || (goal == fact && stage->guards->len == 0)) {
+        terms_add(needed, goal);
+    } else if (stage->offered->len == 0 || !take_offers(prover, stage, goal, needed)) {
+        Term weakest = term_implies(terms_conjunction(stage->guards), goal);
+        terms_add_conjuncts(needed, project_for_all_inputs(prover->program, weakest));
+    }
+}
+
+void annotate(Prover *prover, const Obligation *obligation, const Offers *offers,
+              GPtrArray *predicates) {
+    g_autoptr(GPtrArray) guards = needed_guards(obligation);
+    g_autoptr(GPtrArray) needed = g_ptr_array_new();
+    terms_append(needed, obligation->after);
+    for (size_t position = guards->len - 1; position > 0; position--) {
+        Stage stage = {path_transition(obligation->path, position), guards->pdata[position],
+                       offers->pdata[position]};
+        g_autoptr(GPtrArray) after = g_steal_pointer(&needed);
+        needed = g_ptr_array_new();
+        for (guint i = 0; i < after->len; i++) {
+            pull_back(prover, &stage, terms_at(after, i), needed);
+        }
+        for (guint i = 0; i < needed->len; i++) {
+            if (!term_is_constant(terms_at(needed, i))) {
+                terms_add(predicates, terms_at(needed, i));
+            }
+        }
+    }
+}
