@@ -166,7 +166,7 @@ static void check_step(Checker *checker, uint32_t id) {
     }
     for (uint32_t i = 0; i < step->thread_id_length; i++) {
         Term part = step->thread_id[i];
-        check_term(checker, part, part != NULL ? part->sort : SORT_INTEGER);
+        check_term(checker, part, part != NULL ? sort_leaf(part->sort) : SORT_INTEGER);
     }
     check_by_kind(checker, step);
 }
