@@ -4,9 +4,12 @@
 
 #include "shared/term/node.h"
 
-/* (x + k) * y is multiplied out for offsets below this; x * y is then about as large as the whole.
- */
-enum { SMALL_OFFSET = 1 << 16 };
+enum {
+    /* Sums are multiplied out if that gives few parts, and none far larger than the whole. */
+    MAX_PARTS = 9,
+    SMALL_OFFSET = 1 << 16,
+    MAX_FACTORS = 4,
+};
 
 typedef struct {
     Number coefficient;
@@ -177,14 +180,48 @@ Term linear_divide(const Linear *sum, Number divisor, Number constant) {
     return quotient;
 }
 
-/* (a * x + k) * y as a * (x * y) + k * y; NULL if `factor` has another form. */
-static Term distribute(Term factor, Term other) {
-    if (factor->kind != TERM_SUM || factor->arity != 1 || factor->value <= -SMALL_OFFSET ||
-        factor->value >= SMALL_OFFSET) {
+static size_t part_count(Term term) {
+    return term->kind == TERM_SUM ? term->arity + (term->value != 0) : 1;
+}
+
+/* (a * x + b * y + k) * z as a * (x * z) + b * (y * z) + k * z; NULL if that is no gain. */
+static Term distribute(Term sum, Term other) {
+    if (sum->kind != TERM_SUM || part_count(sum) * part_count(other) > MAX_PARTS ||
+        ABS(sum->value) >= SMALL_OFFSET) {
         return NULL;
     }
-    return term_sum(0, 2, (Number[]){factor->coefficients[0], factor->value},
-                    (Term[]){term_multiply(factor->arguments[0], other), other});
+    Number coefficients[MAX_PARTS + 1] = {sum->value};
+    Term products[MAX_PARTS + 1] = {other};
+    for (uint32_t i = 0; i < sum->arity; i++) {
+        coefficients[i + 1] = sum->coefficients[i];
+        products[i + 1] = term_multiply(sum->arguments[i], other);
+    }
+    return term_sum(0, sum->arity + 1, coefficients, products);
+}
+
+/* False if there are too many. */
+static bool list_factors(Term term, TermList *factors) {
+    if (term->kind == TERM_PRODUCT && term->depth <= SHORT_LIST) {
+        return list_factors(term->arguments[0], factors) &&
+               list_factors(term->arguments[1], factors);
+    }
+    term_list_add(factors, term);
+    return factors->count <= MAX_FACTORS;
+}
+
+/* A product of a few factors is the same term however they were grouped. */
+static Term regroup(Term left, Term right) {
+    TermList factors;
+    term_list_start(&factors, MAX_FACTORS + 1);
+    if (!list_factors(left, &factors) || !list_factors(right, &factors)) {
+        return intern_product(left, right);
+    }
+    term_list_sort(&factors);
+    Term product = factors.items[0];
+    for (size_t i = 1; i < factors.count; i++) {
+        product = intern_product(product, factors.items[i]);
+    }
+    return product;
 }
 
 Term term_multiply(Term left, Term right) {
@@ -200,5 +237,5 @@ Term term_multiply(Term left, Term right) {
     }
     Term product = distribute(left, right);
     product = product != NULL ? product : distribute(right, left);
-    return product != NULL ? product : intern_product(left, right);
+    return product != NULL ? product : regroup(left, right);
 }
