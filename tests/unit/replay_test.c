@@ -120,7 +120,7 @@ static void only_the_low_bits_of_a_huge_product_are_known(void **state G_GNUC_UN
     add_failure(0, term_equal(term_wrap(square, 64, false), term_integer(1)));
     move(THREAD_MAIN, 0);
     assert_int_equal(run(), REPLAY_VIOLATION);
-    program_step(program, 0)->guard = term_less(square, term_integer(0));
+    program_step(program, 0)->guard = term_less(square, term_integer(5));
     assert_int_equal(run(), REPLAY_UNSUPPORTED);
 }
 
