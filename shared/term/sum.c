@@ -199,14 +199,14 @@ static Term distribute(Term sum, Term other) {
     return term_sum(0, sum->arity + 1, coefficients, products);
 }
 
-/* False if there are too many. */
+/* False if there are too many, or one is a sum that was too long to multiply out. */
 static bool list_factors(Term term, TermList *factors) {
     if (term->kind == TERM_PRODUCT && term->depth <= SHORT_LIST) {
         return list_factors(term->arguments[0], factors) &&
                list_factors(term->arguments[1], factors);
     }
     term_list_add(factors, term);
-    return factors->count <= MAX_FACTORS;
+    return term->kind != TERM_SUM && factors->count <= MAX_FACTORS;
 }
 
 /* A product of a few factors is the same term however they were grouped. */
