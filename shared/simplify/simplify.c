@@ -1,0 +1,3 @@
+#include "shared/simplify/simplify.h"
+
+Program *program_simplify(Program *program) { return program; }
