@@ -1,5 +1,7 @@
 #include "portfolio/invariants/effect.h"
 
+#include "portfolio/invariants/projection.h"
+
 Effect effect_new(void) {
     return (Effect){g_ptr_array_new(), g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
 }
@@ -14,4 +16,45 @@ void effect_assign(Effect *effect, Term variable, Term value) {
     if (g_hash_table_insert(effect->values, (gpointer)variable, (gpointer)value)) {
         terms_append(effect->assigned, variable);
     }
+}
+
+static Term earlier_copy(Term variable) {
+    Symbol symbol = variable->symbol;
+    symbol.version = 1;
+    return term_variable(symbol, variable->sort);
+}
+
+static void keep_only(const Program *program, GPtrArray *facts, const GPtrArray *kept) {
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (guint i = 0; i < facts->len; i++) {
+        term_collect_variables(terms_at(facts, i), others);
+    }
+    for (guint i = others->len; i-- > 0;) {
+        Term variable = terms_at(others, i);
+        if (terms_have(kept, variable) && !formula_is_transient(program, variable)) {
+            g_ptr_array_remove_index(others, i);
+        }
+    }
+    project_out(program, facts, others);
+}
+
+GPtrArray *effect_results(const Program *program, const Effect *effect, const GPtrArray *kept) {
+    g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < effect->assigned->len; i++) {
+        Term variable = terms_at(effect->assigned, i);
+        g_hash_table_insert(earlier, (gpointer)variable, (gpointer)earlier_copy(variable));
+    }
+    GPtrArray *facts = g_ptr_array_new();
+    for (guint i = 0; i < effect->assigned->len; i++) {
+        Term variable = terms_at(effect->assigned, i);
+        if (terms_have(kept, variable)) {
+            Term value = formula_substitute(effect_apply(effect, variable), earlier);
+            terms_add_conjuncts(facts, term_equal(variable, value));
+        }
+    }
+    for (guint i = 0; i < effect->guards->len; i++) {
+        terms_add_conjuncts(facts, formula_substitute(terms_at(effect->guards, i), earlier));
+    }
+    keep_only(program, facts, kept);
+    return facts;
 }

@@ -20,3 +20,7 @@ void effect_assign(Effect *effect, Term variable, Term value);
 static inline Term effect_apply(const Effect *effect, Term term) {
     return formula_substitute(term, effect->values);
 }
+
+/* What is known after the code, as far as projection can write it over the variables `kept`. The
+ * effect's guards include what is known before. */
+GPtrArray *effect_results(const Program *program, const Effect *effect, const GPtrArray *kept);

@@ -1,5 +1,13 @@
 #include "portfolio/invariants/formula.h"
 
+GPtrArray *term_lists_new(size_t count) {
+    GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (size_t i = 0; i < count; i++) {
+        g_ptr_array_add(lists, g_ptr_array_new());
+    }
+    return lists;
+}
+
 bool terms_have(const GPtrArray *terms, Term term) {
     return g_ptr_array_find((GPtrArray *)terms, term, NULL);
 }

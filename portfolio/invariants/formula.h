@@ -8,6 +8,9 @@ static inline void terms_append(GPtrArray *terms, Term term) {
     g_ptr_array_add(terms, (gpointer)term);
 }
 
+/* A list that owns `count` empty lists. */
+GPtrArray *term_lists_new(size_t count);
+
 bool terms_have(const GPtrArray *terms, Term term);
 
 /* These leave out what the list already holds. */

@@ -5,18 +5,10 @@
 /* Larger facts are not offered: they describe one path, and little else. */
 enum { MAX_OFFER_SIZE = 80 };
 
-Offers *offers_new(size_t length) {
-    Offers *offers = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    for (size_t i = 0; i < length; i++) {
-        g_ptr_array_add(offers, g_ptr_array_new());
-    }
-    return offers;
-}
-
 /* For each position, the conjuncts of its guard that the obligation rests on. */
 static GPtrArray *needed_guards(const Obligation *obligation) {
     const Path *path = obligation->path;
-    GPtrArray *guards = offers_new(path->transitions->len);
+    GPtrArray *guards = term_lists_new(path->transitions->len);
     for (guint i = 0; i < path->origins->len; i++) {
         if (terms_have(obligation->reasons, terms_at(path->effect.guards, i))) {
             GuardOrigin origin = g_array_index(path->origins, GuardOrigin, i);
@@ -29,7 +21,7 @@ static GPtrArray *needed_guards(const Obligation *obligation) {
 /* For each position, the variables that matter after its transition. */
 static GPtrArray *needed_variables(const Obligation *obligation, const GPtrArray *guards) {
     const Path *path = obligation->path;
-    GPtrArray *needed = offers_new(path->transitions->len);
+    GPtrArray *needed = term_lists_new(path->transitions->len);
     term_collect_variables(obligation->after, needed->pdata[needed->len - 1]);
     for (size_t position = needed->len - 1; position > 0; position--) {
         const GPtrArray *after = needed->pdata[position];
@@ -43,63 +35,32 @@ static GPtrArray *needed_variables(const Obligation *obligation, const GPtrArray
     return needed;
 }
 
-static Term earlier_copy(Term variable) {
-    Symbol symbol = variable->symbol;
-    symbol.version = 1;
-    return term_variable(symbol, variable->sort);
-}
-
-/* Adds to `facts` how the state after the transition relates to copies of the variables before. */
-static void add_step_relation(const Transition *transition, const GPtrArray *known,
-                              const GPtrArray *needed, GPtrArray *facts) {
-    g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
+static void add_results(const Program *program, const Transition *transition,
+                        const GPtrArray *known, const GPtrArray *needed, GPtrArray *facts) {
+    Effect effect = effect_new();
+    terms_add_all(effect.guards, known);
     for (uint32_t i = 0; i < transition->update_count; i++) {
-        Term variable = transition->updates[i].variable;
-        g_hash_table_insert(earlier, (gpointer)variable, (gpointer)earlier_copy(variable));
+        effect_assign(&effect, transition->updates[i].variable, transition->updates[i].value);
     }
-    for (uint32_t i = 0; i < transition->update_count; i++) {
-        Update update = transition->updates[i];
-        if (terms_have(needed, update.variable)) {
-            Term value = formula_substitute(update.value, earlier);
-            terms_add_conjuncts(facts, term_equal(update.variable, value));
+    g_autoptr(GPtrArray) results = effect_results(program, &effect, needed);
+    for (guint i = 0; i < results->len; i++) {
+        if (term_size(terms_at(results, i)) <= MAX_OFFER_SIZE) {
+            terms_append(facts, terms_at(results, i));
         }
     }
-    for (guint i = 0; i < known->len; i++) {
-        terms_add_conjuncts(facts, formula_substitute(terms_at(known, i), earlier));
-    }
-}
-
-static void keep_only(const Program *program, GPtrArray *facts, const GPtrArray *needed) {
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (guint i = 0; i < facts->len; i++) {
-        term_collect_variables(terms_at(facts, i), others);
-    }
-    for (guint i = others->len; i-- > 0;) {
-        Term variable = terms_at(others, i);
-        if (terms_have(needed, variable) && !formula_is_transient(program, variable)) {
-            g_ptr_array_remove_index(others, i);
-        }
-    }
-    project_out(program, facts, others);
-    for (guint i = facts->len; i-- > 0;) {
-        if (term_size(terms_at(facts, i)) > MAX_OFFER_SIZE) {
-            g_ptr_array_remove_index(facts, i);
-        }
-    }
+    effect_clear(&effect);
 }
 
 Offers *offer_strongest(const Program *program, const Obligation *obligation) {
     g_autoptr(GPtrArray) guards = needed_guards(obligation);
     g_autoptr(GPtrArray) needed = needed_variables(obligation, guards);
-    Offers *offers = offers_new(guards->len);
+    Offers *offers = term_lists_new(guards->len);
     terms_add_all(offers->pdata[0], obligation->before);
     for (size_t position = 0; position + 1 < offers->len; position++) {
         GPtrArray *known = guards->pdata[position];
-        GPtrArray *facts = offers->pdata[position + 1];
         terms_add_all(known, offers->pdata[position]);
-        add_step_relation(path_transition(obligation->path, position), known,
-                          needed->pdata[position], facts);
-        keep_only(program, facts, needed->pdata[position]);
+        add_results(program, path_transition(obligation->path, position), known,
+                    needed->pdata[position], offers->pdata[position + 1]);
     }
     return offers;
 }

@@ -18,8 +18,6 @@ typedef struct {
 /* For each position of a path, the facts (GPtrArray of Term) before its transition. */
 typedef GPtrArray Offers;
 
-Offers *offers_new(size_t length);
-
 /* Strongest postconditions, as far as projection can write them. */
 Offers *offer_strongest(const Program *program, const Obligation *obligation);
 

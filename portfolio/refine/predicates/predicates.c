@@ -1,13 +1,33 @@
 #include "portfolio/refine/predicates/predicates.h"
 
+#include "portfolio/invariants/invariants.h"
+#include "portfolio/invariants/spacer.h"
 #include "portfolio/refine/predicates/annotation.h"
+#include "portfolio/refine/predicates/farkas.h"
 #include "portfolio/refine/predicates/feasibility.h"
+#include "portfolio/refine/predicates/justification.h"
 
-enum { CHECK_EFFORT_MS = 5000, EXPLAIN_EFFORT_MS = 200 };
+enum {
+    CHECK_EFFORT_MS = 5000,
+    EXPLAIN_EFFORT_MS = 200,
+    SPACER_EFFORT_MS = 500,
+    /* How many questions to the solver may go into guesses that fail. */
+    FIRST_ALLOWANCE = 1500,
+    ALLOWANCE_PER_TRACE = 20,
+};
 
-typedef enum { SOURCE_STRONGEST, SOURCE_WEAKEST } SourceKind;
+typedef enum {
+    SOURCE_GUESS,
+    SOURCE_HORN,
+    SOURCE_FARKAS,
+    SOURCE_STRONGEST,
+    SOURCE_WEAKEST
+} SourceKind;
 
 static const AxisValue source_values[] = {
+    [SOURCE_GUESS] = {"guess", NULL, "loop invariants guessed from runs, and kept if inductive"},
+    [SOURCE_HORN] = {"horn", NULL, "loop invariants from Z3's Horn solver"},
+    [SOURCE_FARKAS] = {"farkas", NULL, "weighted sums of the trace's linear conditions"},
     [SOURCE_STRONGEST] = {"strongest", NULL, "strongest postconditions, cut down by unsat cores"},
     [SOURCE_WEAKEST] = {"weakest", NULL, "weakest preconditions, cut down by unsat cores"},
 };
@@ -17,18 +37,32 @@ const Axis predicates_axis = {"predicates", "where the proof's predicates come f
 
 struct PredicateSource {
     SourceKind kind;
+    ReductionView reduction;
     Prover prover;
+    GRand *random;
+    GHashTable *given;  /* the predicates handed out so far */
+    GHashTable *failed; /* the signatures of path programs that could not be proved */
+    int64_t allowance;
 };
 
 PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduction,
-                                      uint64_t seed G_GNUC_UNUSED) {
+                                      uint64_t seed) {
     PredicateSource *source = g_new(PredicateSource, 1);
-    *source = (PredicateSource){choice.value, {reduction->program, solver_new(CHECK_EFFORT_MS), 0}};
+    *source = (PredicateSource){.kind = choice.value,
+                                .reduction = *reduction,
+                                .prover = {reduction->program, solver_new(CHECK_EFFORT_MS), 0},
+                                .random = g_rand_new_with_seed((guint32)seed),
+                                .given = g_hash_table_new(NULL, NULL),
+                                .failed = g_hash_table_new(NULL, NULL),
+                                .allowance = FIRST_ALLOWANCE};
     return source;
 }
 
 void predicate_source_free(PredicateSource *source) {
     solver_free(source->prover.solver);
+    g_rand_free(source->random);
+    g_hash_table_unref(source->given);
+    g_hash_table_unref(source->failed);
     g_free(source);
 }
 
@@ -40,20 +74,79 @@ TraceStatus trace_check(PredicateSource *source, const Trace *trace, GArray *ini
     return path_check(&source->prover, path, initial, inputs);
 }
 
-void predicates_for_trace(PredicateSource *source, const Trace *trace, unsigned attempt,
-                          GPtrArray *predicates) {
+static bool guess_proof(PredicateSource *source, const PathProgram *program,
+                        GPtrArray *predicates) {
+    InvariantStatus status = INVARIANTS_TOO_WEAK;
+    for (GuessLevel level = 0; level < GUESS_LEVEL_COUNT && status == INVARIANTS_TOO_WEAK;
+         level++) {
+        g_autoptr(GPtrArray) invariants = term_lists_new(program->flow.node_count);
+        status =
+            invariants_guess(&source->prover, &program->flow, level, source->random, invariants);
+        if (status == INVARIANTS_FOUND) {
+            return justify(&source->prover, program, invariants, source->given, predicates);
+        }
+    }
+    return false;
+}
+
+static bool solve_for_proof(PredicateSource *source, const PathProgram *program,
+                            GPtrArray *predicates) {
+    g_autoptr(GPtrArray) invariants = term_lists_new(program->flow.node_count);
+    return invariants_by_spacer(&program->flow, SPACER_EFFORT_MS, invariants) == INVARIANTS_FOUND &&
+           justify(&source->prover, program, invariants, source->given, predicates);
+}
+
+static bool prove_loops(PredicateSource *source, const Trace *trace, const ReductionView *reduction,
+                        GPtrArray *predicates) {
+    if (source->allowance <= 0) {
+        return false;
+    }
+    g_autoptr(PathProgram) program = path_program_new(trace, reduction);
+    if (program == NULL || g_hash_table_contains(source->failed, (gpointer)program->signature)) {
+        return false;
+    }
+    uint64_t questions_before = source->prover.question_count;
+    if ((source->kind == SOURCE_HORN ? solve_for_proof : guess_proof)(source, program,
+                                                                      predicates)) {
+        return true;
+    }
+    g_hash_table_add(source->failed, (gpointer)program->signature);
+    source->allowance -= (int64_t)(source->prover.question_count - questions_before);
+    return false;
+}
+
+static void interpolate(PredicateSource *source, const Trace *trace, unsigned attempt,
+                        GPtrArray *predicates) {
     g_autoptr(Path) path = path_new(trace->program, trace->length, trace->transitions);
     g_autoptr(GPtrArray) nothing = g_ptr_array_new();
     g_autoptr(GPtrArray) reasons = g_ptr_array_new();
-    source->prover.program = trace->program;
-    solver_set_effort(source->prover.solver, EXPLAIN_EFFORT_MS);
-    if (attempt >= 2 ||
+    if (attempt >= 3 ||
         !prover_explain(&source->prover, path->effect.guards, term_false(), reasons)) {
         terms_add_all(reasons, path->effect.guards);
     }
+    if (source->kind == SOURCE_FARKAS && attempt == 0 &&
+        farkas_interpolate(&source->prover, path, reasons, predicates)) {
+        return;
+    }
     Obligation obligation = {path, nothing, reasons, term_false()};
-    g_autoptr(GPtrArray) offers = (source->kind + attempt) % 2 == SOURCE_STRONGEST
-                                      ? offer_strongest(trace->program, &obligation)
-                                      : offers_new(trace->length);
+    bool is_backward = (source->kind == SOURCE_WEAKEST) != (attempt % 2 == 1);
+    g_autoptr(GPtrArray) offers =
+        is_backward ? term_lists_new(trace->length) : offer_strongest(trace->program, &obligation);
     annotate(&source->prover, &obligation, offers, predicates);
+}
+
+void predicates_for_trace(PredicateSource *source, const Trace *trace, unsigned attempt,
+                          GPtrArray *predicates) {
+    source->prover.program = trace->program;
+    source->allowance += ALLOWANCE_PER_TRACE;
+    solver_set_effort(source->prover.solver, EXPLAIN_EFFORT_MS);
+    bool is_proved = source->kind <= SOURCE_HORN && attempt == 0 &&
+                     (prove_loops(source, trace, &source->reduction, predicates) ||
+                      prove_loops(source, trace, NULL, predicates));
+    if (!is_proved) {
+        interpolate(source, trace, attempt, predicates);
+    }
+    for (guint i = 0; i < predicates->len; i++) {
+        g_hash_table_add(source->given, predicates->pdata[i]);
+    }
 }

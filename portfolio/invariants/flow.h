@@ -1,0 +1,28 @@
+/* A small sequential program: a graph whose arcs are stretches of straight code. */
+#pragma once
+
+#include "portfolio/invariants/effect.h"
+
+/* Runs start at FLOW_ENTRY in any state. No arc enters it, and none leaves FLOW_BAD. */
+enum { FLOW_ENTRY = 0, FLOW_BAD = 1 };
+
+typedef struct {
+    uint32_t from, to;
+    const Effect *effect;
+} Arc;
+
+typedef struct {
+    const Program *program; /* gives the variables their ranges, and says which are inputs */
+    uint32_t node_count;
+    GArray *arcs; /* Arc */
+} Flow;
+
+static inline const Arc *flow_arc(const Flow *flow, size_t index) {
+    return &g_array_index(flow->arcs, Arc, index);
+}
+
+/* For each node, the variables (GPtrArray of Term) whose values may matter from there on. */
+GPtrArray *flow_live_variables(const Flow *flow);
+
+/* For each node, the least number of arcs from it to FLOW_BAD; NO_ID if there is no way. */
+uint32_t *flow_distances(const Flow *flow);

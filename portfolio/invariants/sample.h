@@ -1,0 +1,27 @@
+/* One concrete state, whose arbitrary values are chosen as late as possible.
+ *
+ * An input, an uninitialised variable or an array cell stays open until something computes with it.
+ * A guard that reads it first can then have the value that it asks for, so runs get past
+ * assumptions such as `queue[back] == 1`. */
+#pragma once
+
+#include "portfolio/invariants/effect.h"
+
+typedef struct Sample Sample;
+
+Sample *sample_new(const Program *program, GRand *random);
+void sample_free(Sample *sample);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_free)
+
+/* Makes every variable open. */
+void sample_reset(Sample *sample);
+
+/* Sets a variable, or an input of the next effect, to a term without variables. */
+void sample_set(Sample *sample, Term variable, Term value);
+
+/* Runs the code, if it finds open values with which the guards hold; else changes nothing. */
+bool sample_run(Sample *sample, const Effect *effect);
+
+/* Evaluates integer or Boolean terms, all with the same choice of open values, which stay open.
+ * False if a number does not fit. */
+bool sample_observe(Sample *sample, const GPtrArray *terms, Number *values);

@@ -1,0 +1,255 @@
+#include "portfolio/invariants/vocabulary.h"
+
+#include "portfolio/invariants/danger.h"
+
+enum {
+    MAX_QUANTITIES = 48,
+    MAX_CLAIMS = 1200,
+    MAX_CONDITIONS = 48,
+    MAX_WORD_SIZE = 24,
+    SMALL_CONSTANT = 1 << 24, /* a comparison with a larger one is about a type's range */
+};
+
+/* What the whole flow offers; each node takes the words that mean something there. */
+typedef struct {
+    const Flow *flow;
+    GuessLevel level;
+    GPtrArray *comparisons; /* that the code makes */
+    GPtrArray *results;     /* what an arc leaves known */
+    GPtrArray *reads;
+    GPtrArray *counters;   /* variables that a loop changes by a constant */
+    GPtrArray *increments; /* other terms that a loop adds to a variable */
+    GPtrArray *products;
+    unsigned wrap_width;
+} Stock;
+
+static bool is_small(Number constant) { return ABS(constant) < SMALL_CONSTANT; }
+
+static void take_subterm(Term term, void *context) {
+    Stock *stock = context;
+    if (term->kind == TERM_IS_ZERO || term->kind == TERM_AT_MOST_ZERO) {
+        if (is_small(sum_constant(term->arguments[0]))) {
+            terms_add(stock->comparisons, term);
+        }
+    } else if (term->kind == TERM_SELECT && sort_dimensions(term->sort) == 0) {
+        terms_add(stock->reads, term);
+    } else if (term->kind == TERM_PRODUCT) {
+        terms_add(stock->products, term);
+    } else if (term->kind == TERM_WRAP && term->width >= 32) {
+        stock->wrap_width =
+            stock->wrap_width == 0 ? term->width : MIN(stock->wrap_width, term->width);
+    }
+}
+
+static void take_change(Stock *stock, Term variable, Term value) {
+    value = value->kind == TERM_WRAP ? value->arguments[0] : value;
+    if (value->kind != TERM_SUM || sum_coefficient(value, variable) != 1) {
+        return;
+    }
+    if (value->arity == 1) {
+        terms_add(stock->counters, variable);
+    }
+    for (uint32_t i = 0; i < value->arity; i++) {
+        if (value->arguments[i] != variable && value->arguments[i]->kind == TERM_VARIABLE) {
+            terms_add(stock->increments, value->arguments[i]);
+        }
+    }
+}
+
+static void take_results(Stock *stock, const Effect *effect, const GPtrArray *live_after) {
+    g_autoptr(GPtrArray) results = effect_results(stock->flow->program, effect, live_after);
+    for (guint i = 0; i < results->len; i++) {
+        terms_add(stock->results, terms_at(results, i));
+        terms_add_subterms(stock->reads, terms_at(results, i), TERM_SELECT);
+    }
+}
+
+static void take_arc(Stock *stock, const Arc *arc, const GPtrArray *live_after) {
+    for (guint i = 0; i < arc->effect->guards->len; i++) {
+        term_walk(terms_at(arc->effect->guards, i), NULL, take_subterm, stock);
+    }
+    for (guint i = 0; i < live_after->len; i++) {
+        Term variable = terms_at(live_after, i);
+        Term value = effect_apply(arc->effect, variable);
+        term_walk(value, NULL, take_subterm, stock);
+        take_change(stock, variable, value);
+    }
+    take_results(stock, arc->effect, live_after);
+}
+
+/* Adds the words that are small, and mention only live variables. */
+static void add_meaningful(GPtrArray *chosen, const GPtrArray *words, const GPtrArray *live) {
+    g_autoptr(GPtrArray) variables = g_ptr_array_copy((GPtrArray *)live, NULL, NULL);
+    for (guint i = 0; i < words->len; i++) {
+        Term word = terms_at(words, i);
+        term_collect_variables(word, variables);
+        if (variables->len == live->len && sort_dimensions(word->sort) == 0 &&
+            !term_is_constant(word) && term_size(word) <= MAX_WORD_SIZE) {
+            terms_add(chosen, word);
+        }
+        g_ptr_array_set_size(variables, (gint)live->len);
+    }
+}
+
+/* A sum that grows by `c` in each round is a multiple of `c` by the number of rounds. */
+static void add_products(Stock *stock) {
+    for (guint i = 0; i < stock->counters->len; i++) {
+        for (guint j = 0; j < stock->increments->len; j++) {
+            Term increment = terms_at(stock->increments, j);
+            if (!terms_have(stock->counters, increment)) {
+                terms_add(stock->products, term_multiply(terms_at(stock->counters, i), increment));
+            }
+        }
+    }
+}
+
+/* Later quantities are expressed by earlier ones, so the plainest come first. */
+static GPtrArray *choose_quantities(const Stock *stock, const GPtrArray *live) {
+    GPtrArray *quantities = g_ptr_array_new();
+    add_meaningful(quantities, stock->counters, live);
+    add_meaningful(quantities, live, live);
+    add_meaningful(quantities, stock->products, live);
+    add_meaningful(quantities, stock->reads, live);
+    g_ptr_array_set_size(quantities, (gint)MIN(quantities->len, MAX_QUANTITIES));
+    for (guint i = 0; i < quantities->len; i++) {
+        if (terms_at(quantities, i)->sort == SORT_BOOLEAN) {
+            quantities->pdata[i] =
+                (gpointer)term_choice(terms_at(quantities, i), term_integer(1), term_integer(0));
+        }
+    }
+    return quantities;
+}
+
+/* Bounds from both sides, at 0 and next to it. */
+static void add_bounds(GPtrArray *claims, Term sum) {
+    for (int bound = -1; bound <= 1; bound++) {
+        terms_add(claims, term_at_most(sum, term_integer(bound)));
+        terms_add(claims, term_at_most(term_integer(bound), sum));
+    }
+}
+
+static void add_differences(GPtrArray *claims, const GPtrArray *quantities) {
+    for (guint i = 0; i < quantities->len; i++) {
+        for (guint j = 0; j < i && claims->len < MAX_CLAIMS; j++) {
+            Term left = terms_at(quantities, i);
+            Term right = terms_at(quantities, j);
+            if (left->kind != TERM_PRODUCT && right->kind != TERM_PRODUCT) {
+                add_bounds(claims, term_subtract(left, right));
+            }
+        }
+    }
+}
+
+static GPtrArray *choose_claims(const Stock *stock, const GPtrArray *live,
+                                const GPtrArray *quantities) {
+    GPtrArray *claims = g_ptr_array_new();
+    add_meaningful(claims, stock->results, live);
+    g_autoptr(GPtrArray) comparisons = g_ptr_array_new();
+    add_meaningful(comparisons, stock->comparisons, live);
+    for (guint i = 0; i < comparisons->len; i++) {
+        Term comparison = terms_at(comparisons, i);
+        terms_add(claims, comparison);
+        terms_add(claims, term_not(comparison));
+        add_bounds(claims, comparison->arguments[0]);
+    }
+    for (guint i = 0; i < quantities->len; i++) {
+        if (terms_at(quantities, i)->kind == TERM_VARIABLE) {
+            add_bounds(claims, terms_at(quantities, i));
+        }
+    }
+    if (stock->level >= GUESS_RELATIONAL) {
+        add_differences(claims, quantities);
+    }
+    return claims;
+}
+
+/* Whether a counter has passed a cell that is read at a fixed place. */
+static void add_progress_tests(const Stock *stock, GPtrArray *tests) {
+    for (guint i = 0; i < stock->reads->len; i++) {
+        Term index = terms_at(stock->reads, i)->arguments[1];
+        bool is_fixed = index->kind == TERM_VARIABLE && !terms_have(stock->counters, index);
+        for (guint j = 0; is_fixed && j < stock->counters->len; j++) {
+            terms_add(tests, term_less(index, terms_at(stock->counters, j)));
+        }
+    }
+}
+
+static GPtrArray *choose_conditions(const Stock *stock, const GPtrArray *live) {
+    g_autoptr(GPtrArray) offered = g_ptr_array_new();
+    for (guint i = 0; i < live->len; i++) {
+        Term variable = terms_at(live, i);
+        const Variable *range = formula_declaration(stock->flow->program, variable);
+        if (variable->sort == SORT_BOOLEAN) {
+            terms_add(offered, variable);
+        } else if (variable->sort == SORT_INTEGER && (terms_have(stock->counters, variable) ||
+                                                      (range->low == 0 && range->high == 1))) {
+            terms_add(offered, term_at_most(variable, term_integer(0)));
+        }
+    }
+    add_progress_tests(stock, offered);
+    if (stock->level >= GUESS_RELATIONAL) {
+        terms_add_all(offered, stock->comparisons);
+    }
+    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    add_meaningful(tests, offered, live);
+    GPtrArray *conditions = g_ptr_array_new();
+    terms_append(conditions, term_true());
+    for (guint i = 0;
+         stock->level >= GUESS_CONDITIONAL && i < tests->len && conditions->len < MAX_CONDITIONS;
+         i++) {
+        terms_add(conditions, terms_at(tests, i));
+        terms_add(conditions, term_not(terms_at(tests, i)));
+    }
+    return conditions;
+}
+
+static void add_danger_claims(const Flow *flow, uint32_t node, const GPtrArray *dangers,
+                              GPtrArray *claims) {
+    g_autoptr(GPtrArray) repeats = g_ptr_array_new();
+    for (guint i = 0; i < flow->arcs->len; i++) {
+        const Arc *arc = flow_arc(flow, i);
+        if (arc->from == node && arc->to == node) {
+            terms_add_all(repeats, arc->effect->guards);
+        }
+    }
+    for (guint i = 0; i < dangers->len; i++) {
+        add_claims_against(dangers->pdata[i], repeats, claims);
+    }
+}
+
+static void clear_vocabulary(gpointer element) {
+    Vocabulary *vocabulary = element;
+    g_ptr_array_unref(vocabulary->quantities);
+    g_ptr_array_unref(vocabulary->claims);
+    g_ptr_array_unref(vocabulary->conditions);
+}
+
+GArray *vocabularies_new(const Flow *flow, GuessLevel level) {
+    g_autoptr(GPtrArray) live = flow_live_variables(flow);
+    g_autoptr(GPtrArray) dangers = flow_dangers(flow);
+    g_autoptr(GPtrArray) lists = term_lists_new(6);
+    Stock stock = {flow,
+                   level,
+                   .comparisons = lists->pdata[0],
+                   .results = lists->pdata[1],
+                   .reads = lists->pdata[2],
+                   .counters = lists->pdata[3],
+                   .increments = lists->pdata[4],
+                   .products = lists->pdata[5]};
+    for (guint i = 0; i < flow->arcs->len; i++) {
+        take_arc(&stock, flow_arc(flow, i), live->pdata[flow_arc(flow, i)->to]);
+    }
+    if (level >= GUESS_CONDITIONAL) {
+        add_products(&stock);
+    }
+    GArray *vocabularies = g_array_new(false, false, sizeof(Vocabulary));
+    g_array_set_clear_func(vocabularies, clear_vocabulary);
+    for (uint32_t node = 0; node < flow->node_count; node++) {
+        GPtrArray *quantities = choose_quantities(&stock, live->pdata[node]);
+        Vocabulary vocabulary = {quantities, choose_claims(&stock, live->pdata[node], quantities),
+                                 choose_conditions(&stock, live->pdata[node]), stock.wrap_width};
+        add_danger_claims(flow, node, dangers->pdata[node], vocabulary.claims);
+        g_array_append_val(vocabularies, vocabulary);
+    }
+    return vocabularies;
+}

@@ -1,0 +1,23 @@
+/* The terms from which invariants are guessed, taken from the flow's own text. */
+#pragma once
+
+#include "portfolio/invariants/flow.h"
+
+/* Each level has the words of those before it, and costs more. */
+typedef enum {
+    GUESS_PLAIN,       /* linear equalities, and the flow's own conditions */
+    GUESS_CONDITIONAL, /* the same under one condition; products */
+    GUESS_RELATIONAL,  /* bounds on differences, and more conditions */
+    GUESS_LEVEL_COUNT
+} GuessLevel;
+
+/* For one node. All lists hold terms over its live variables. */
+typedef struct {
+    GPtrArray *quantities; /* integers, to be related by linear equalities */
+    GPtrArray *claims;     /* formulas that may hold */
+    GPtrArray *conditions; /* formulas under which more may hold; the first is true */
+    unsigned wrap_width;   /* not 0 if equalities may hold only modulo 2 to this power */
+} Vocabulary;
+
+/* One for each node of the flow. */
+GArray *vocabularies_new(const Flow *flow, GuessLevel level);
