@@ -27,6 +27,9 @@ endfunction()
 
 facet_layer(shared PkgConfig::LIBRARIES m)
 facet_layer(portfolio facet_shared)
+facet_layer(coordinator facet_portfolio)
+add_executable(facet coordinator/main.c)
+target_link_libraries(facet facet_coordinator)
 include(cmake/c_front_end.cmake)
 include(cmake/boogie_front_end.cmake)
 

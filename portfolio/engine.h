@@ -58,7 +58,7 @@ typedef enum { VERDICT_UNKNOWN, VERDICT_TRUE, VERDICT_FALSE } Verdict;
 
 typedef struct {
     Verdict verdict;
-    const char *reason;       /* UNKNOWN: static or interned, such as "unsupported: FILE:LINE: ..." */
+    const char *reason; /* UNKNOWN: static or interned, such as "unsupported: FILE:LINE: ..." */
     Schedule *counterexample; /* FALSE: replayed again before anyone believes it */
     json_t *proof;            /* TRUE, if the port wants one: what `check` needs */
     char *invariants;         /* TRUE, if the port wants a proof: text for people; may be NULL */

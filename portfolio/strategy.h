@@ -27,6 +27,8 @@ const char *strategy_name(const Strategy *strategy);
 /* Why the engine will not run this combination, or NULL. */
 const char *strategy_refusal(const Strategy *strategy);
 
+bool strategy_can_split(const Strategy *strategy);
+
 /* `strategy`, of the pattern's engine, with the pattern's choices in place of its own. */
 Strategy strategy_constrain(Strategy strategy, const StrategyPattern *pattern);
 
@@ -35,3 +37,6 @@ Strategy strategy_constrain(Strategy strategy, const StrategyPattern *pattern);
 void strategy_expand(const StrategyPattern *pattern, GArray *strategies);
 
 unsigned engine_axis_count(const Engine *engine);
+
+/* Appends the value as users write it, such as "ratio:A:B". */
+void axis_value_print(GString *text, const AxisValue *value);

@@ -1,0 +1,132 @@
+#include "shared/system/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { CHILD_SOCKET = STDERR_FILENO + 1 };
+
+static void become_child(pid_t parent, int socket) {
+    /* Only SIGKILL reaches a stopped process. The parent may have ended before this call. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) {
+        _exit(EXIT_FAILURE);
+    }
+    dup2(socket, CHILD_SOCKET);
+    fcntl(CHILD_SOCKET, F_SETFD, FD_CLOEXEC);
+    closefrom(CHILD_SOCKET + 1);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+pid_t process_fork(int *socket) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        return -1;
+    }
+    (void)fflush(NULL);
+    pid_t parent = getpid();
+    pid_t pid = fork();
+    if (pid == 0) {
+        become_child(parent, ends[1]);
+        *socket = CHILD_SOCKET;
+        return 0;
+    }
+    close(ends[1]);
+    if (pid < 0) {
+        close(ends[0]);
+    }
+    *socket = ends[0];
+    return pid;
+}
+
+int process_end(pid_t pid, struct rusage *usage) {
+    g_assert(pid > 0);
+    kill(pid, SIGKILL);
+    bool leads_group = kill(-pid, SIGKILL) == 0;
+    int status = 0;
+    while (wait4(pid, &status, 0, usage) < 0 && errno == EINTR) {
+    }
+    /* The rest of the group has fallen to us if we are a subreaper. */
+    while (leads_group && waitpid(-pid, NULL, 0) > 0) {
+    }
+    return status;
+}
+
+double usage_cpu_s(const struct rusage *usage) {
+    return (double)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) +
+           (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / G_USEC_PER_SEC;
+}
+
+uint64_t usage_peak_bytes(const struct rusage *usage) { return (uint64_t)usage->ru_maxrss * 1024; }
+
+double process_cpu_s(pid_t pid) {
+    clockid_t clock = 0;
+    struct timespec time;
+    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &time) != 0) {
+        return 0;
+    }
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* The text of a file of the kernel's; empty if there is none. */
+G_GNUC_PRINTF(1, 2) static char *read_kernel_file(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *path = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+}
+
+uint64_t process_memory_bytes(pid_t pid) {
+    g_autofree char *text = read_kernel_file("/proc/%d/statm", pid);
+    char *rest = text;
+    g_ascii_strtoull(rest, &rest, 10);
+    uint64_t resident = g_ascii_strtoull(rest, &rest, 10);
+    uint64_t shared = g_ascii_strtoull(rest, &rest, 10);
+    return (resident - MIN(shared, resident)) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+bool process_is_runnable(pid_t pid) {
+    g_autofree char *text = read_kernel_file("/proc/%d/stat", pid);
+    const char *name_end = strrchr(text, ')');
+    return name_end != NULL && g_str_has_prefix(name_end, ") R");
+}
+
+/* The least limit on the way from a control group up to the root. */
+static uint64_t group_limit(const char *mount, char *group, const char *file) {
+    uint64_t least = UINT64_MAX;
+    for (char *end = group + strlen(group); end != NULL; end = strrchr(group, '/')) {
+        *end = '\0';
+        g_autofree char *text = read_kernel_file("%s%s/%s", mount, group, file);
+        uint64_t limit = g_ascii_strtoull(text, NULL, 10);
+        least = limit > 0 ? MIN(least, limit) : least;
+    }
+    return least;
+}
+
+uint64_t machine_memory_bytes(void) {
+    uint64_t least = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    g_autofree char *text = read_kernel_file("/proc/self/cgroup");
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line != NULL; line++) {
+        g_auto(GStrv) fields = g_strsplit(*line, ":", 3); /* number, controllers, group */
+        uint64_t limit = UINT64_MAX;
+        if (g_strv_length(fields) == 3 && g_str_equal(fields[1], "")) {
+            limit = group_limit("/sys/fs/cgroup", fields[2], "memory.max");
+        } else if (g_strv_length(fields) == 3 && g_str_equal(fields[1], "memory")) {
+            limit = group_limit("/sys/fs/cgroup/memory", fields[2], "memory.limit_in_bytes");
+        }
+        least = MIN(least, limit);
+    }
+    return least;
+}
+
+double clock_s(void) { return (double)g_get_monotonic_time() / G_USEC_PER_SEC; }
