@@ -1,93 +1,123 @@
-/* The bounds that follow from a term's structure alone. */
+/* Arithmetic on ranges, and the bounds that follow from a term's structure alone. */
+#include "shared/term/interval.h"
+
 #include "shared/term/node.h"
 
-static bool is_bounded(Term term) { return term->low != NUMBER_MIN && term->high != NUMBER_MAX; }
+static bool is_bound(Number end) { return end != NUMBER_MIN && end != NUMBER_MAX; }
 
-static void set_bounds(struct TermNode *term, Number low, Number high) {
-    term->low = low;
-    term->high = high;
+static Number add_ends(Number first, Number second, Number none) {
+    Number sum = 0;
+    return first != none && second != none && number_add(first, second, &sum) ? sum : none;
 }
 
-/* The least or greatest value of a sum, or `none`. */
-static Number sum_end(Term sum, Number none) {
-    Number total = sum->value;
+Interval interval_add(Interval first, Interval second) {
+    return (Interval){add_ends(first.low, second.low, NUMBER_MIN),
+                      add_ends(first.high, second.high, NUMBER_MAX)};
+}
+
+static Number scale_end(Number factor, Number end, Number none) {
+    Number product = 0;
+    return is_bound(end) && number_multiply(factor, end, &product) ? product : none;
+}
+
+Interval interval_scale(Number factor, Interval range) {
+    if (factor == 0 || factor == 1) {
+        return factor == 0 ? interval_point(0) : range;
+    }
+    return (Interval){scale_end(factor, factor > 0 ? range.low : range.high, NUMBER_MIN),
+                      scale_end(factor, factor > 0 ? range.high : range.low, NUMBER_MAX)};
+}
+
+static Interval bound_sum(Term sum, const Interval *arguments) {
+    Interval total = interval_point(sum->value);
     for (uint32_t i = 0; i < sum->arity; i++) {
-        bool takes_high = (sum->coefficients[i] > 0) == (none == NUMBER_MAX);
-        Number end = takes_high ? sum->arguments[i]->high : sum->arguments[i]->low;
-        if (end == (takes_high ? NUMBER_MAX : NUMBER_MIN) ||
-            !number_multiply(end, sum->coefficients[i], &end) || !number_add(total, end, &total)) {
-            return none;
-        }
+        total = interval_add(total, interval_scale(sum->coefficients[i], arguments[i]));
     }
     return total;
 }
 
-static void bound_product(struct TermNode *product, Term left, Term right) {
-    if (left == right || (left->low >= 0 && right->low >= 0)) {
-        product->low = 0;
+static Interval bound_product(Term product, Interval left, Interval right) {
+    Interval range = interval_everything();
+    if (is_bound(left.low) && is_bound(left.high)) {
+        range = interval_hull(interval_scale(left.low, right), interval_scale(left.high, right));
     }
-    Number corners[4];
-    if (is_bounded(left) && is_bounded(right) &&
-        number_multiply(left->low, right->low, &corners[0]) &&
-        number_multiply(left->low, right->high, &corners[1]) &&
-        number_multiply(left->high, right->low, &corners[2]) &&
-        number_multiply(left->high, right->high, &corners[3])) {
-        Number least = MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3]));
-        product->low = MAX(product->low, least);
-        product->high = MAX(MAX(corners[0], corners[1]), MAX(corners[2], corners[3]));
+    if (product->arguments[0] == product->arguments[1] || (left.low >= 0 && right.low >= 0)) {
+        range.low = MAX(range.low, 0);
     }
+    return range;
 }
 
-static void bound_quotient(struct TermNode *quotient, Term dividend, Term divisor) {
-    if (term_is_constant(divisor) && divisor->value > 0) {
-        if (dividend->low != NUMBER_MIN) {
-            quotient->low = number_div(dividend->low, divisor->value);
-        }
-        if (dividend->high != NUMBER_MAX) {
-            quotient->high = number_div(dividend->high, divisor->value);
-        }
-    } else if (dividend->low >= 0 && divisor->low >= 0) {
-        set_bounds(quotient, 0, dividend->high);
+static Interval bound_quotient(Interval dividend, Interval divisor) {
+    if (interval_is_point(divisor) && divisor.low > 0) {
+        return (Interval){
+            dividend.low == NUMBER_MIN ? NUMBER_MIN : number_div(dividend.low, divisor.low),
+            dividend.high == NUMBER_MAX ? NUMBER_MAX : number_div(dividend.high, divisor.low)};
     }
+    if (dividend.low >= 0 && divisor.low >= 0) {
+        return (Interval){0, dividend.high};
+    }
+    /* No divisor makes the magnitude larger. */
+    return interval_hull(dividend, interval_scale(-1, dividend));
 }
 
-static void bound_remainder(struct TermNode *remainder, Term dividend, Term divisor) {
-    if (divisor->low > 0) {
-        set_bounds(remainder, 0, divisor->high == NUMBER_MAX ? NUMBER_MAX : divisor->high - 1);
+static Interval bound_remainder(Interval dividend, Interval divisor) {
+    Interval range = interval_everything();
+    if (divisor.low > 0) {
+        range = (Interval){0, add_ends(divisor.high, -1, NUMBER_MAX)};
     }
-    if (dividend->low >= 0) {
-        set_bounds(remainder, 0, MIN(remainder->high, dividend->high));
-    }
+    return dividend.low >= 0 ? interval_meet(range, (Interval){0, dividend.high}) : range;
 }
 
-static void bound_bit_and(struct TermNode *term) {
-    set_bounds(term, 0, number_power_of_two(term->width) - 1);
+static Interval bound_wrap(Term wrap, Interval argument) {
+    Number low = wrap->is_signed ? -number_power_of_two(wrap->width - 1U) : 0;
+    Interval range = {low, low + number_power_of_two(wrap->width) - 1};
+    return interval_includes(range, argument) ? argument : range;
+}
+
+static Interval bound_bit_and(Term term, const Interval *arguments) {
+    Interval range = {0, number_power_of_two(term->width) - 1};
     for (unsigned i = 0; i < 2; i++) {
-        if (term->arguments[i]->low >= 0) {
-            term->high = MIN(term->high, term->arguments[i]->high);
+        if (arguments[i].low >= 0) {
+            range.high = MIN(range.high, arguments[i].high);
         }
+    }
+    return range;
+}
+
+static Interval bound_power_of_two(Interval exponent) {
+    Interval exact = {0, 63};
+    if (interval_is_empty(exponent) || !interval_includes(exact, exponent)) {
+        return (Interval){0, number_power_of_two((unsigned)exact.high)};
+    }
+    return (Interval){number_power_of_two((unsigned)exponent.low),
+                      number_power_of_two((unsigned)exponent.high)};
+}
+
+Interval interval_of_operation(Term term, const Interval *arguments) {
+    switch (term->kind) {
+    case TERM_CONSTANT: return interval_point(term->value);
+    case TERM_SUM: return bound_sum(term, arguments);
+    case TERM_PRODUCT: return bound_product(term, arguments[0], arguments[1]);
+    case TERM_DIV: return bound_quotient(arguments[0], arguments[1]);
+    case TERM_MOD: return bound_remainder(arguments[0], arguments[1]);
+    case TERM_WRAP: return bound_wrap(term, arguments[0]);
+    case TERM_BIT_AND: return bound_bit_and(term, arguments);
+    case TERM_POWER_OF_TWO: return bound_power_of_two(arguments[0]);
+    case TERM_CHOICE: return interval_hull(arguments[1], arguments[2]);
+    default: return interval_everything();
     }
 }
 
 void term_derive_bounds(struct TermNode *term) {
-    const Term *arguments = term->arguments;
-    set_bounds(term, NUMBER_MIN, NUMBER_MAX);
-    switch (term->kind) {
-    case TERM_CONSTANT: set_bounds(term, term->value, term->value); break;
-    case TERM_SUM: set_bounds(term, sum_end(term, NUMBER_MIN), sum_end(term, NUMBER_MAX)); break;
-    case TERM_PRODUCT: bound_product(term, arguments[0], arguments[1]); break;
-    case TERM_DIV: bound_quotient(term, arguments[0], arguments[1]); break;
-    case TERM_MOD: bound_remainder(term, arguments[0], arguments[1]); break;
-    case TERM_WRAP:
-        term->low = term->is_signed ? -number_power_of_two(term->width - 1U) : 0;
-        term->high = term->low + number_power_of_two(term->width) - 1;
-        break;
-    case TERM_BIT_AND: bound_bit_and(term); break;
-    case TERM_POWER_OF_TWO: set_bounds(term, 0, number_power_of_two(63)); break;
-    case TERM_CHOICE:
-        set_bounds(term, MIN(arguments[1]->low, arguments[2]->low),
-                   MAX(arguments[1]->high, arguments[2]->high));
-        break;
-    default: break;
+    Interval nearby[SHORT_LIST] = {0};
+    Interval *arguments = term->arity <= SHORT_LIST ? nearby : g_new0(Interval, term->arity);
+    for (uint32_t i = 0; i < term->arity; i++) {
+        arguments[i] = (Interval){term->arguments[i]->low, term->arguments[i]->high};
+    }
+    Interval range = interval_of_operation(term, arguments);
+    term->low = range.low;
+    term->high = range.high;
+    if (arguments != nearby) {
+        g_free(arguments);
     }
 }
