@@ -1,6 +1,7 @@
 #include "portfolio/invariants/conjecture.h"
 
 #include "portfolio/invariants/affine_hull.h"
+#include "portfolio/invariants/instance.h"
 
 /* What has held in all states that met one of the vocabulary's conditions. */
 typedef struct {
@@ -20,10 +21,7 @@ struct Conjecture {
 };
 
 static Term bounded_sum(Term claim) {
-    if (claim->kind != TERM_AT_MOST_ZERO) {
-        return claim;
-    }
-    return term_subtract(claim->arguments[0], term_integer(sum_constant(claim->arguments[0])));
+    return claim->kind == TERM_AT_MOST_ZERO ? sum_without_constant(claim->arguments[0]) : claim;
 }
 
 Conjecture *conjecture_new(const Vocabulary *vocabulary) {
@@ -100,7 +98,13 @@ void conjecture_retract(Conjecture *conjecture, Term fact) {
 
 /* False if the fact has been retracted. */
 static bool state(Conjecture *conjecture, size_t region, Term conclusion) {
-    Term fact = term_implies(terms_at(conjecture->vocabulary->conditions, region), conclusion);
+    Term condition = terms_at(conjecture->vocabulary->conditions, region);
+    Term any_index = conjecture->vocabulary->any_index;
+    if (is_universal(condition, any_index) && !is_universal(conclusion, any_index) &&
+        !term_is_false(conclusion)) {
+        return true; /* a range is for facts about its cells */
+    }
+    Term fact = term_implies(condition, conclusion);
     if (g_hash_table_contains(conjecture->retracted, fact)) {
         return false;
     }

@@ -76,6 +76,26 @@ Number sum_constant(Term sum) {
     return sum->kind == TERM_SUM || sum->kind == TERM_CONSTANT ? sum->value : 0;
 }
 
+Term sum_without_constant(Term sum) { return term_subtract(sum, term_integer(sum_constant(sum))); }
+
+Term sum_divide(Term sum, Number divisor) {
+    if (divisor == 1 || divisor == -1) {
+        return term_scale(divisor, sum);
+    }
+    if ((sum->kind != TERM_SUM && !term_is_constant(sum)) || sum->value % divisor != 0) {
+        return NULL;
+    }
+    Term quotient = term_integer(sum->value / divisor);
+    for (uint32_t i = 0; i < sum->arity; i++) {
+        if (sum->coefficients[i] % divisor != 0) {
+            return NULL;
+        }
+        quotient =
+            term_add(quotient, term_scale(sum->coefficients[i] / divisor, sum->arguments[i]));
+    }
+    return quotient;
+}
+
 static Term look_up(Term variable, void *values) { return g_hash_table_lookup(values, variable); }
 
 Term formula_substitute(Term term, GHashTable *values) {

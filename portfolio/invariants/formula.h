@@ -30,6 +30,10 @@ Number sum_coefficient(Term sum, Term atom);
 Number sum_linear_coefficient(Term sum, Term variable);
 
 Number sum_constant(Term sum);
+Term sum_without_constant(Term sum);
+
+/* NULL unless `divisor`, which is not 0, divides the constant and each factor. */
+Term sum_divide(Term sum, Number divisor);
 
 /* Replaces, all at once, the variables that `values` maps to terms. */
 Term formula_substitute(Term term, GHashTable *values);

@@ -16,6 +16,7 @@ typedef struct {
     const Flow *flow;
     GRand *random;
     Sample *sample;
+    GArray *vocabularies;   /* by node */
     GPtrArray *conjectures; /* by node */
     GPtrArray *live;        /* by node */
     bool *is_unchecked;     /* by arc */
@@ -32,6 +33,23 @@ static bool admit(Guesser *guesser, uint32_t node) {
     bool has_changed = conjecture_admit(guesser->conjectures->pdata[node], guesser->sample);
     if (has_changed) {
         note_weakening(guesser, node);
+    }
+    return has_changed;
+}
+
+static const Vocabulary *vocabulary_at(const Guesser *guesser, uint32_t node) {
+    return &g_array_index(guesser->vocabularies, Vocabulary, node);
+}
+
+/* Admits a state of a real run. Facts about ranges are tried at cells near each end. */
+static bool observe(Guesser *guesser, uint32_t node) {
+    const Vocabulary *vocabulary = vocabulary_at(guesser, node);
+    bool has_changed = vocabulary->any_index == NULL && admit(guesser, node);
+    for (guint i = 0; i < vocabulary->ends->len; i++) {
+        Term offset = term_integer(g_rand_int_range(guesser->random, -2, 1));
+        sample_set(guesser->sample, vocabulary->any_index,
+                   term_add(terms_at(vocabulary->ends, i), offset));
+        has_changed |= admit(guesser, node);
     }
     return has_changed;
 }
@@ -67,7 +85,7 @@ static RunOutcome run_on(Guesser *guesser, uint32_t node) {
         if (node == NO_ID || node == FLOW_BAD) {
             break;
         }
-        has_learnt |= visits[node]++ < MAX_VISITS_OBSERVED && admit(guesser, node);
+        has_learnt |= visits[node]++ < MAX_VISITS_OBSERVED && observe(guesser, node);
     }
     if (node == FLOW_BAD) {
         return RUN_BAD;
@@ -96,8 +114,9 @@ static const GPtrArray *facts_at(const Guesser *guesser, uint32_t node) {
 static bool load_model(Guesser *guesser, const Arc *arc) {
     const GPtrArray *live = guesser->live->pdata[arc->to];
     sample_reset(guesser->sample);
-    for (guint i = 0; i < live->len; i++) {
-        Term variable = terms_at(live, i);
+    Term any_index = vocabulary_at(guesser, arc->to)->any_index;
+    for (guint i = 0; i < live->len + (any_index != NULL); i++) {
+        Term variable = i < live->len ? terms_at(live, i) : any_index;
         Term value = solver_value(guesser->prover->solver, effect_apply(arc->effect, variable));
         if (value == NULL) {
             return false;
@@ -148,17 +167,31 @@ typedef enum { ARC_HOLDS, ARC_WEAKENED, ARC_HOPELESS } ArcOutcome;
 
 static ArcOutcome learn_from_model(Guesser *guesser, const Arc *arc, const GPtrArray *doubted) {
     if (load_model(guesser, arc) && admit(guesser, arc->to)) {
-        /* The state meets the final invariant too, so all that follows it must. */
-        return run_on(guesser, arc->to) == RUN_BAD ? ARC_HOPELESS : ARC_WEAKENED;
+        /* The state meets the final invariant too, so all that follows it must. But a model meets
+         * universal facts only at some cells. */
+        bool can_run = vocabulary_at(guesser, arc->to)->any_index == NULL;
+        return can_run && run_on(guesser, arc->to) == RUN_BAD ? ARC_HOPELESS : ARC_WEAKENED;
     }
     return retract_facts(guesser, arc, doubted, NULL) ? ARC_WEAKENED : ARC_HOPELESS;
+}
+
+static Term premise_for(const Guesser *guesser, const Arc *arc, Term goal) {
+    const GPtrArray *facts = facts_at(guesser, arc->from);
+    Term guard = terms_conjunction(arc->effect->guards);
+    Term question = term_and(guard, term_not(goal));
+    g_autoptr(GPtrArray) premises = g_ptr_array_new();
+    terms_append(premises, guard);
+    for (guint i = 0; i < facts->len; i++) {
+        terms_append(premises,
+                     fact_with_instances(terms_at(facts, i), guesser->prover->any_index, question));
+    }
+    return terms_conjunction(premises);
 }
 
 static ArcOutcome check_arc(Guesser *guesser, const Arc *arc) {
     g_autoptr(GPtrArray) doubted = g_ptr_array_new();
     Term goal = doubts_about(guesser, arc, doubted);
-    Term premise = term_and(terms_conjunction(facts_at(guesser, arc->from)),
-                            terms_conjunction(arc->effect->guards));
+    Term premise = premise_for(guesser, arc, goal);
     SolverAnswer answer = prover_open(guesser->prover, term_and(premise, term_not(goal)));
     ArcOutcome outcome = answer == SOLVER_UNSAT ? ARC_HOLDS : ARC_HOPELESS;
     if (answer == SOLVER_SAT && arc->to != FLOW_BAD) {
@@ -201,7 +234,10 @@ static bool make_inductive(Guesser *guesser) {
 
 InvariantStatus invariants_guess(Prover *prover, const Flow *flow, GuessLevel level, GRand *random,
                                  GPtrArray *invariants) {
-    g_autoptr(GArray) vocabularies = vocabularies_new(flow, level);
+    g_autoptr(GArray) vocabularies = vocabularies_new(flow, level, prover->any_index);
+    if (level == GUESS_UNIVERSAL && g_array_index(vocabularies, Vocabulary, 0).any_index == NULL) {
+        return INVARIANTS_TOO_WEAK;
+    }
     g_autoptr(GPtrArray) conjectures =
         g_ptr_array_new_with_free_func((GDestroyNotify)conjecture_free);
     for (uint32_t node = 0; node < flow->node_count; node++) {
@@ -213,7 +249,7 @@ InvariantStatus invariants_guess(Prover *prover, const Flow *flow, GuessLevel le
     g_autoptr(GPtrArray) live = flow_live_variables(flow);
     g_autofree bool *is_unchecked = g_new(bool, flow->arcs->len);
     memset(is_unchecked, true, flow->arcs->len);
-    Guesser guesser = {prover, flow, random, sample, conjectures, live, is_unchecked};
+    Guesser guesser = {prover, flow, random, sample, vocabularies, conjectures, live, is_unchecked};
     if (!run_from_entry(&guesser)) {
         return INVARIANTS_NONE;
     }

@@ -71,6 +71,18 @@ static void shrink_core(Prover *prover, size_t count, bool *active, bool *in_cor
     }
 }
 
+/* A term with the reads at which universal premises are used. */
+static Term question_of(const Prover *prover, const GPtrArray *premises, Term goal) {
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    terms_append(parts, term_not(goal));
+    for (guint i = 0; i < premises->len; i++) {
+        if (!is_universal(terms_at(premises, i), prover->any_index)) {
+            terms_append(parts, terms_at(premises, i));
+        }
+    }
+    return parts->len > premises->len ? goal : terms_conjunction(parts);
+}
+
 bool prover_explain(Prover *prover, const GPtrArray *premises, Term goal, GPtrArray *reasons) {
     if (term_is_true(goal)) {
         return true;
@@ -80,8 +92,10 @@ bool prover_explain(Prover *prover, const GPtrArray *premises, Term goal, GPtrAr
     g_autofree bool *in_core = g_new0(bool, count + 1);
     solver_push(prover->solver);
     assume(prover, term_not(goal));
+    Term question = question_of(prover, premises, goal);
     for (uint32_t i = 0; i < count; i++) {
-        assume(prover, term_implies(formula_auxiliary(i, SORT_BOOLEAN), terms_at(premises, i)));
+        Term premise = fact_with_instances(terms_at(premises, i), prover->any_index, question);
+        assume(prover, term_implies(formula_auxiliary(i, SORT_BOOLEAN), premise));
         active[i] = true;
     }
     bool is_implied = is_refuted(prover, count, active, in_core);

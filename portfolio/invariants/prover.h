@@ -1,13 +1,14 @@
 /* A solver that knows the ranges of a program's variables, and finds the reasons that we prefer. */
 #pragma once
 
-#include "portfolio/invariants/formula.h"
+#include "portfolio/invariants/instance.h"
 #include "shared/solver/solver.h"
 
 typedef struct {
     const Program *program;
     Solver *solver;
     uint64_t question_count; /* a measure of the work done so far */
+    Term any_index;          /* as instance.h has it; NULL if no fact may speak of all cells */
 } Prover;
 
 /* Opens a scope that holds `formula` and the ranges of what it reads, and asks for a model. The

@@ -1,6 +1,7 @@
 #include "portfolio/invariants/vocabulary.h"
 
 #include "portfolio/invariants/danger.h"
+#include "portfolio/invariants/segment.h"
 
 enum {
     MAX_QUANTITIES = 48,
@@ -20,6 +21,7 @@ typedef struct {
     GPtrArray *counters;   /* variables that a loop changes by a constant */
     GPtrArray *increments; /* other terms that a loop adds to a variable */
     GPtrArray *products;
+    Segments segments;
     unsigned wrap_width;
 } Stock;
 
@@ -157,7 +159,7 @@ static GPtrArray *choose_claims(const Stock *stock, const GPtrArray *live,
             add_bounds(claims, terms_at(quantities, i));
         }
     }
-    if (stock->level >= GUESS_RELATIONAL) {
+    if (stock->level == GUESS_RELATIONAL) {
         add_differences(claims, quantities);
     }
     return claims;
@@ -194,9 +196,8 @@ static GPtrArray *choose_conditions(const Stock *stock, const GPtrArray *live) {
     add_meaningful(tests, offered, live);
     GPtrArray *conditions = g_ptr_array_new();
     terms_append(conditions, term_true());
-    for (guint i = 0;
-         stock->level >= GUESS_CONDITIONAL && i < tests->len && conditions->len < MAX_CONDITIONS;
-         i++) {
+    bool has_cases = stock->level == GUESS_CONDITIONAL || stock->level == GUESS_RELATIONAL;
+    for (guint i = 0; has_cases && i < tests->len && conditions->len < MAX_CONDITIONS; i++) {
         terms_add(conditions, terms_at(tests, i));
         terms_add(conditions, term_not(terms_at(tests, i)));
     }
@@ -217,17 +218,29 @@ static void add_danger_claims(const Flow *flow, uint32_t node, const GPtrArray *
     }
 }
 
+static void add_segments(const Stock *stock, const GPtrArray *live, Term any_index,
+                         Vocabulary *vocabulary) {
+    g_autoptr(GPtrArray) known = g_ptr_array_copy((GPtrArray *)live, NULL, NULL);
+    terms_append(known, any_index);
+    add_meaningful(vocabulary->quantities, stock->segments.cells, known);
+    add_meaningful(vocabulary->conditions, stock->segments.ranges, known);
+    add_meaningful(vocabulary->ends, stock->segments.ends, live);
+    terms_append(vocabulary->ends, term_integer(1));
+    vocabulary->any_index = any_index;
+}
+
 static void clear_vocabulary(gpointer element) {
     Vocabulary *vocabulary = element;
     g_ptr_array_unref(vocabulary->quantities);
     g_ptr_array_unref(vocabulary->claims);
     g_ptr_array_unref(vocabulary->conditions);
+    g_ptr_array_unref(vocabulary->ends);
 }
 
-GArray *vocabularies_new(const Flow *flow, GuessLevel level) {
+GArray *vocabularies_new(const Flow *flow, GuessLevel level, Term any_index) {
     g_autoptr(GPtrArray) live = flow_live_variables(flow);
     g_autoptr(GPtrArray) dangers = flow_dangers(flow);
-    g_autoptr(GPtrArray) lists = term_lists_new(6);
+    g_autoptr(GPtrArray) lists = term_lists_new(9);
     Stock stock = {flow,
                    level,
                    .comparisons = lists->pdata[0],
@@ -235,19 +248,32 @@ GArray *vocabularies_new(const Flow *flow, GuessLevel level) {
                    .reads = lists->pdata[2],
                    .counters = lists->pdata[3],
                    .increments = lists->pdata[4],
-                   .products = lists->pdata[5]};
+                   .products = lists->pdata[5],
+                   .segments = {lists->pdata[6], lists->pdata[7], lists->pdata[8]}};
     for (guint i = 0; i < flow->arcs->len; i++) {
         take_arc(&stock, flow_arc(flow, i), live->pdata[flow_arc(flow, i)->to]);
     }
     if (level >= GUESS_CONDITIONAL) {
         add_products(&stock);
     }
+    if (level == GUESS_UNIVERSAL && any_index != NULL) {
+        g_autoptr(GPtrArray) facts = g_ptr_array_copy(stock.comparisons, NULL, NULL);
+        terms_add_all(facts, stock.results);
+        segments_find(flow, any_index, stock.reads, stock.counters, facts, &stock.segments);
+    }
     GArray *vocabularies = g_array_new(false, false, sizeof(Vocabulary));
     g_array_set_clear_func(vocabularies, clear_vocabulary);
     for (uint32_t node = 0; node < flow->node_count; node++) {
         GPtrArray *quantities = choose_quantities(&stock, live->pdata[node]);
-        Vocabulary vocabulary = {quantities, choose_claims(&stock, live->pdata[node], quantities),
-                                 choose_conditions(&stock, live->pdata[node]), stock.wrap_width};
+        Vocabulary vocabulary = {quantities,
+                                 choose_claims(&stock, live->pdata[node], quantities),
+                                 choose_conditions(&stock, live->pdata[node]),
+                                 g_ptr_array_new(),
+                                 NULL,
+                                 stock.wrap_width};
+        if (stock.segments.cells->len > 0) {
+            add_segments(&stock, live->pdata[node], any_index, &vocabulary);
+        }
         add_danger_claims(flow, node, dangers->pdata[node], vocabulary.claims);
         g_array_append_val(vocabularies, vocabulary);
     }

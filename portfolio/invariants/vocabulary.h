@@ -3,10 +3,11 @@
 
 #include "portfolio/invariants/flow.h"
 
-/* Each level has the words of those before it, and costs more. */
+/* Each level costs more than those before it. */
 typedef enum {
     GUESS_PLAIN,       /* linear equalities, and the flow's own conditions */
     GUESS_CONDITIONAL, /* the same under one condition; products */
+    GUESS_UNIVERSAL,   /* equalities between the cells in a range */
     GUESS_RELATIONAL,  /* bounds on differences, and more conditions */
     GUESS_LEVEL_COUNT
 } GuessLevel;
@@ -16,8 +17,10 @@ typedef struct {
     GPtrArray *quantities; /* integers, to be related by linear equalities */
     GPtrArray *claims;     /* formulas that may hold */
     GPtrArray *conditions; /* formulas under which more may hold; the first is true */
+    GPtrArray *ends;       /* of the ranges among the conditions */
+    Term any_index;        /* NULL unless some conditions are ranges */
     unsigned wrap_width;   /* not 0 if equalities may hold only modulo 2 to this power */
 } Vocabulary;
 
 /* One for each node of the flow. */
-GArray *vocabularies_new(const Flow *flow, GuessLevel level);
+GArray *vocabularies_new(const Flow *flow, GuessLevel level, Term any_index);

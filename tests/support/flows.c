@@ -41,6 +41,6 @@ void test_flow_add(TestFlow *flow, uint32_t from, uint32_t to, Term guard,
 
 bool test_implies(const Program *program, Term premise, Term conclusion) {
     g_autoptr(Solver) solver = solver_new(0);
-    Prover prover = {program, solver, 0};
+    Prover prover = {.program = program, .solver = solver};
     return prover_open(&prover, term_and(premise, term_not(conclusion))) == SOLVER_UNSAT;
 }

@@ -12,7 +12,7 @@
 enum { HEAD = 2 };
 
 static Program *program;
-static Term i, j, n, x, y, array;
+static Term i, j, n, x, y, array, any_index;
 
 static int set_up(void **state G_GNUC_UNUSED) {
     program = program_new(PROPERTY_UNREACH_CALL);
@@ -22,6 +22,7 @@ static int set_up(void **state G_GNUC_UNUSED) {
     x = test_variable(program, "x", SORT_INTEGER);
     y = test_variable(program, "y", SORT_INTEGER);
     array = test_variable(program, "array", sort_array_of(SORT_INTEGER));
+    any_index = test_variable(program, "any", SORT_INTEGER);
     return 0;
 }
 
@@ -51,8 +52,8 @@ static void assert_inductive(const Flow *flow, const GPtrArray *invariants) {
         const Arc *arc = flow_arc(flow, k);
         Term before = terms_conjunction(invariants->pdata[arc->from]);
         Term after = effect_apply(arc->effect, terms_conjunction(invariants->pdata[arc->to]));
-        assert_true(
-            test_implies(program, term_and(before, terms_conjunction(arc->effect->guards)), after));
+        Term step = term_implies(terms_conjunction(arc->effect->guards), after);
+        assert_true(test_implies(program, fact_with_instances(before, any_index, step), step));
     }
 }
 
@@ -61,7 +62,7 @@ static InvariantStatus guess(TestFlow loop, GuessLevel level) {
     g_autoptr(Solver) solver = solver_new(1000);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(GPtrArray) invariants = term_lists_new(loop.flow.node_count);
-    Prover prover = {program, solver, 0};
+    Prover prover = {program, solver, 0, any_index};
     InvariantStatus status = invariants_guess(&prover, &loop.flow, level, random, invariants);
     if (status == INVARIANTS_FOUND) {
         assert_inductive(&loop.flow, invariants);
@@ -98,6 +99,26 @@ static void unsigned_sums_are_congruent(void **state G_GNUC_UNUSED) {
                    NULL};
     Term is_bad = differ(term_wrap(term_add(x, y), 32, false), term_integer(0));
     assert_int_equal(guess(counting_loop(body, is_bad), GUESS_PLAIN), INVARIANTS_FOUND);
+}
+
+/* i cells are put in a queue, and j are taken out; each must be `expected`. */
+static TestFlow queue_of_fives(int expected) {
+    Term zero = term_integer(0);
+    TestFlow queue = test_flow_new(program, HEAD + 1);
+    Term filled = term_store(array, term_scale(4, i), term_integer(5));
+    Term first = term_select(array, term_scale(4, j));
+    test_flow_add(&queue, FLOW_ENTRY, HEAD, term_true(), (Term[]){i, zero, j, zero, NULL});
+    test_flow_add(&queue, HEAD, HEAD, term_true(), (Term[]){array, filled, i, plus(i, 1), NULL});
+    test_flow_add(&queue, HEAD, HEAD, term_less(j, i), (Term[]){j, plus(j, 1), NULL});
+    test_flow_add(&queue, HEAD, FLOW_BAD,
+                  term_and(term_less(j, i), differ(first, term_integer(expected))), (Term[]){NULL});
+    return queue;
+}
+
+static void a_queue_needs_a_fact_about_all_its_cells(void **state G_GNUC_UNUSED) {
+    assert_int_equal(guess(queue_of_fives(5), GUESS_CONDITIONAL), INVARIANTS_TOO_WEAK);
+    assert_int_equal(guess(queue_of_fives(5), GUESS_UNIVERSAL), INVARIANTS_FOUND);
+    assert_int_equal(guess(queue_of_fives(6), GUESS_UNIVERSAL), INVARIANTS_NONE);
 }
 
 static void a_shallow_error_is_run_into(void **state G_GNUC_UNUSED) {
@@ -164,6 +185,7 @@ int main(void) {
         cmocka_unit_test(a_bound_may_need_a_condition),
         cmocka_unit_test(repeated_addition_is_a_product),
         cmocka_unit_test(unsigned_sums_are_congruent),
+        cmocka_unit_test(a_queue_needs_a_fact_about_all_its_cells),
         cmocka_unit_test(a_shallow_error_is_run_into),
         cmocka_unit_test(a_deep_error_is_not_proved_away),
         cmocka_unit_test(spacer_finds_a_disjunction),

@@ -19,10 +19,17 @@ static GPtrArray *needed_guards(const Obligation *obligation) {
 }
 
 /* For each position, the variables that matter after its transition. */
-static GPtrArray *needed_variables(const Obligation *obligation, const GPtrArray *guards) {
+static GPtrArray *needed_variables(const Obligation *obligation, const GPtrArray *guards,
+                                   Term any_index) {
     const Path *path = obligation->path;
     GPtrArray *needed = term_lists_new(path->transitions->len);
     term_collect_variables(obligation->after, needed->pdata[needed->len - 1]);
+    for (guint i = 0; i < obligation->before->len; i++) {
+        /* Projection would lose the instances of such a fact. */
+        if (is_universal(terms_at(obligation->before, i), any_index)) {
+            term_collect_variables(terms_at(obligation->before, i), needed->pdata[needed->len - 1]);
+        }
+    }
     for (size_t position = needed->len - 1; position > 0; position--) {
         const GPtrArray *after = needed->pdata[position];
         GPtrArray *before = needed->pdata[position - 1];
@@ -51,15 +58,15 @@ static void add_results(const Program *program, const Transition *transition,
     effect_clear(&effect);
 }
 
-Offers *offer_strongest(const Program *program, const Obligation *obligation) {
+Offers *offer_strongest(const Prover *prover, const Obligation *obligation) {
     g_autoptr(GPtrArray) guards = needed_guards(obligation);
-    g_autoptr(GPtrArray) needed = needed_variables(obligation, guards);
+    g_autoptr(GPtrArray) needed = needed_variables(obligation, guards, prover->any_index);
     Offers *offers = term_lists_new(guards->len);
     terms_add_all(offers->pdata[0], obligation->before);
     for (size_t position = 0; position + 1 < offers->len; position++) {
         GPtrArray *known = guards->pdata[position];
         terms_add_all(known, offers->pdata[position]);
-        add_results(program, path_transition(obligation->path, position), known,
+        add_results(prover->program, path_transition(obligation->path, position), known,
                     needed->pdata[position], offers->pdata[position + 1]);
     }
     return offers;

@@ -19,7 +19,7 @@ typedef struct {
 typedef GPtrArray Offers;
 
 /* Strongest postconditions, as far as projection can write them. */
-Offers *offer_strongest(const Program *program, const Obligation *obligation);
+Offers *offer_strongest(const Prover *prover, const Obligation *obligation);
 
 /* Adds to `predicates` what must be known inside the path. Without offers, these are weakest
  * preconditions. Each offer must follow from the start of the path. */

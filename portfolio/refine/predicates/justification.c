@@ -68,7 +68,7 @@ static void carry(Justification *justification, guint index, const GPtrArray *re
     }
     terms_add_all(justification->needed->pdata[arc->from], before);
     Obligation obligation = {justification->program->paths->pdata[index], before, reasons, fact};
-    g_autoptr(GPtrArray) offers = offer_strongest(justification->prover->program, &obligation);
+    g_autoptr(GPtrArray) offers = offer_strongest(justification->prover, &obligation);
     annotate(justification->prover, &obligation, offers, justification->predicates);
 }
 

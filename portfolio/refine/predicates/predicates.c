@@ -48,13 +48,14 @@ struct PredicateSource {
 PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduction,
                                       uint64_t seed) {
     PredicateSource *source = g_new(PredicateSource, 1);
-    *source = (PredicateSource){.kind = choice.value,
-                                .reduction = *reduction,
-                                .prover = {reduction->program, solver_new(CHECK_EFFORT_MS), 0},
-                                .random = g_rand_new_with_seed((guint32)seed),
-                                .given = g_hash_table_new(NULL, NULL),
-                                .failed = g_hash_table_new(NULL, NULL),
-                                .allowance = FIRST_ALLOWANCE};
+    *source = (PredicateSource){
+        .kind = choice.value,
+        .reduction = *reduction,
+        .prover = {reduction->program, solver_new(CHECK_EFFORT_MS), 0, reduction->any_index},
+        .random = g_rand_new_with_seed((guint32)seed),
+        .given = g_hash_table_new(NULL, NULL),
+        .failed = g_hash_table_new(NULL, NULL),
+        .allowance = FIRST_ALLOWANCE};
     return source;
 }
 
@@ -131,7 +132,7 @@ static void interpolate(PredicateSource *source, const Trace *trace, unsigned at
     Obligation obligation = {path, nothing, reasons, term_false()};
     bool is_backward = (source->kind == SOURCE_WEAKEST) != (attempt % 2 == 1);
     g_autoptr(GPtrArray) offers =
-        is_backward ? term_lists_new(trace->length) : offer_strongest(trace->program, &obligation);
+        is_backward ? term_lists_new(trace->length) : offer_strongest(&source->prover, &obligation);
     annotate(&source->prover, &obligation, offers, predicates);
 }
 

@@ -51,6 +51,9 @@ typedef struct {
     /* The number that Trace.control has for this state. */
     uint32_t (*control)(void *context, uint32_t state);
     void *context;
+    /* NULL, or a shared integer with no range that no step mentions. A predicate that mentions it
+     * holds for all its values (see invariants/instance.h). */
+    Term any_index;
 } ReductionView;
 
 typedef struct PredicateSource PredicateSource;
