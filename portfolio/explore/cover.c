@@ -1,0 +1,107 @@
+#include "portfolio/explore/cover.h"
+
+#include "shared/simplify/simplify.h"
+
+enum { FIRST_THREAD_LIMIT = 4, MANY_THREADS = 16 };
+
+struct Cover {
+    ExhaustionPlan plan;
+    Program *relaxed;
+    Layout *relaxed_layout;
+    Exhaustion *exhaustion; /* NULL between two searches */
+    CoverTally past;
+    const char *doubt;
+};
+
+static bool creates_in_loop(const Program *program) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        const Step *step = program_step(program, id);
+        if (step->kind != STEP_CREATE) {
+            continue;
+        }
+        const Location *from = program_location(program, step->from);
+        if (from->is_in_loop || !program_routine(program, from->routine)->is_single) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Cover *cover_new(const Layout *layout, Pruning pruning, uint32_t part, uint32_t part_count) {
+    Cover *cover = g_new0(Cover, 1);
+    cover->plan = (ExhaustionPlan){
+        .exact = layout,
+        .pruning = pruning,
+        .thread_limit = creates_in_loop(layout->program) ? FIRST_THREAD_LIMIT : UINT32_MAX,
+        .part = part,
+        .part_count = part_count};
+    return cover;
+}
+
+void cover_free(Cover *cover) {
+    g_clear_pointer(&cover->exhaustion, exhaustion_free);
+    g_clear_pointer(&cover->relaxed_layout, layout_free);
+    g_clear_pointer(&cover->relaxed, program_free);
+    g_free(cover);
+}
+
+CoverTally cover_tally(const Cover *cover) {
+    CoverTally tally = cover->exhaustion ? exhaustion_tally(cover->exhaustion) : (CoverTally){0};
+    tally.states += cover->past.states;
+    tally.steps += cover->past.steps;
+    tally.bytes += cover->past.bytes;
+    tally.solver_calls += cover->past.solver_calls;
+    tally.effort += cover->past.effort;
+    return tally;
+}
+
+const char *cover_doubt(const Cover *cover) { return cover->doubt; }
+
+bool cover_is_promising(const Cover *cover) {
+    uint32_t limit = cover->plan.thread_limit;
+    return !cover->doubt && !(limit > MANY_THREADS && cover_tally(cover).has_hit_limit);
+}
+
+static void begin_search(Cover *cover) {
+    if (!cover->relaxed) {
+        cover->relaxed = program_relax(cover->plan.exact->program);
+        cover->plan.layout = cover->relaxed_layout = layout_new(cover->relaxed);
+    }
+    cover->exhaustion = exhaustion_new(&cover->plan);
+}
+
+static void end_search(Cover *cover) {
+    cover->past = cover_tally(cover);
+    g_clear_pointer(&cover->exhaustion, exhaustion_free);
+}
+
+static void note_doubt(Cover *cover, const Witness *witness) {
+    if (cover->plan.layout != cover->plan.exact && !witness->is_real) {
+        cover->plan.layout = cover->plan.exact;
+        end_search(cover);
+    } else if (!cover->doubt) {
+        cover->doubt = witness->reason;
+    }
+}
+
+bool cover_advance(Cover *cover, uint64_t effort, Schedule **counterexample) {
+    uint64_t end = cover_tally(cover).effort + effort;
+    for (uint64_t now = end - effort; now < end; now = cover_tally(cover).effort) {
+        if (!cover->exhaustion) {
+            begin_search(cover);
+        }
+        Witness witness = {0};
+        switch (exhaustion_advance(cover->exhaustion, end - now, &witness)) {
+        case EXHAUSTION_PAUSED: break;
+        case EXHAUSTION_REFUTED: *counterexample = witness.schedule; return true;
+        case EXHAUSTION_DOUBTED: note_doubt(cover, &witness); break;
+        case EXHAUSTION_COMPLETE:
+            if (!cover_tally(cover).has_hit_limit) {
+                return true;
+            }
+            cover->plan.thread_limit += cover->plan.thread_limit / 2;
+            end_search(cover);
+        }
+    }
+    return false;
+}

@@ -1,0 +1,183 @@
+#include "portfolio/explore/exhaust.h"
+
+#include "portfolio/explore/trace.h"
+
+enum {
+    QUEUE_TO_SPLIT = 256, /* for each part */
+    MAX_DOUBTS = 4,       /* for each probe */
+};
+
+typedef struct {
+    uint32_t start, length, hash;
+} Successor;
+
+struct Exhaustion {
+    ExhaustionPlan plan;
+    Space *space;
+    Inspector inspector;
+    Pool states;
+    PoolId next;
+    uint64_t expanded_count, thread_visits;
+    /* The states that were queued when the space was split are dealt out to the parts in turn. */
+    PoolId dealt_end;
+    /* The successors of one state wait here while their buckets are fetched. */
+    uint64_t *words;
+    size_t word_count, word_capacity;
+    Successor *successors;
+    size_t successor_count, successor_capacity;
+    GArray *probes; /* Probe: of the violation in hand */
+    StepKind kind;
+    uint8_t *doubts; /* by step, and last for deadlocks with no probe: failures to replay */
+};
+
+static void hold_successor(Space *space, void *context) {
+    Exhaustion *self = context;
+    size_t needed = self->word_count + packer_bound(&space->packer);
+    if (needed > self->word_capacity) {
+        self->word_capacity = 2 * needed;
+        self->words = g_renew(uint64_t, self->words, self->word_capacity);
+    }
+    if (self->successor_count == self->successor_capacity) {
+        self->successor_capacity = 2 * self->successor_capacity + 16;
+        self->successors = g_renew(Successor, self->successors, self->successor_capacity);
+    }
+    uint64_t *words = self->words + self->word_count;
+    uint32_t length = packer_pack(&space->packer, words);
+    uint32_t hash = pool_hash(words, length);
+    pool_prefetch(&self->states, hash);
+    self->successors[self->successor_count++] =
+        (Successor){(uint32_t)self->word_count, length, hash};
+    self->word_count += length;
+}
+
+/* Returns whether any of them comes after `parent` in the queue. */
+static bool store_successors(Exhaustion *self, PoolId parent) {
+    bool has_later = false;
+    for (size_t i = 0; i < self->successor_count; i++) {
+        Successor successor = self->successors[i];
+        size_t end = self->states.used;
+        PoolId id = pool_add_hashed(&self->states, self->words + successor.start, successor.length,
+                                    successor.hash);
+        if (id == end) {
+            pool_entry(&self->states, id)->tag = parent;
+        }
+        has_later |= id > parent;
+    }
+    self->successor_count = self->word_count = 0;
+    return has_later;
+}
+
+static bool note_violation(const Violation *violation, void *context) {
+    Exhaustion *self = context;
+    StepId step = violation_key(self->plan.layout->program, violation);
+    if (self->doubts[step] == MAX_DOUBTS) {
+        return false;
+    }
+    self->doubts[step]++;
+    self->kind = violation->kind;
+    g_array_set_size(self->probes, 0);
+    g_array_append_vals(self->probes, violation->probes, violation->count);
+    return true;
+}
+
+Exhaustion *exhaustion_new(const ExhaustionPlan *plan) {
+    Exhaustion *self = g_new0(Exhaustion, 1);
+    self->plan = *plan;
+    self->space = space_new(plan->layout, plan->pruning == PRUNE_PERSISTENT, plan->thread_limit);
+    self->space->emit = hold_successor;
+    self->space->context = self;
+    self->inspector = (Inspector){.world = self->space->world,
+                                  .paths = self->space->cases.paths,
+                                  .report = note_violation,
+                                  .context = self};
+    inspector_init(&self->inspector);
+    self->probes = g_array_new(FALSE, FALSE, sizeof(Probe));
+    self->doubts = g_new0(uint8_t, plan->layout->program->steps->len + 1);
+    pool_init(&self->states);
+    self->next = POOL_FIRST;
+    hold_successor(self->space, self);
+    store_successors(self, 0);
+    return self;
+}
+
+void exhaustion_free(Exhaustion *self) {
+    inspector_release(&self->inspector);
+    space_free(self->space);
+    pool_release(&self->states);
+    g_array_unref(self->probes);
+    g_free(self->words);
+    g_free(self->successors);
+    g_free(self->doubts);
+    g_free(self);
+}
+
+static Witness confirm(Exhaustion *self, PoolId state) {
+    Violation violation = {self->kind, (const Probe *)self->probes->data, self->probes->len};
+    Sketch sketch = trace_back(self->space, &self->states, state, &violation);
+    Witness witness = witness_from_sketch(self->plan.exact, &sketch);
+    g_array_unref(sketch.events);
+    g_array_unref(sketch.draws);
+    return witness;
+}
+
+/* Every part comes to the same queue, since nothing before the split depends on the process but a
+ * question that Z3 gave up on. After one of those, a part takes everything. */
+static bool is_own(Exhaustion *self, PoolId state) {
+    uint32_t part_count = self->plan.part_count;
+    if (part_count <= 1) {
+        return true;
+    }
+    if (self->dealt_end == 0 && !paths_have_given_up(self->space->cases.paths) &&
+        self->states.count - self->expanded_count >= (uint64_t)QUEUE_TO_SPLIT * part_count) {
+        self->dealt_end = (PoolId)self->states.used;
+    }
+    return state >= self->dealt_end || self->expanded_count % part_count == self->plan.part;
+}
+
+/* Returns false, and expands nothing, if the state has a violation that is worth confirming. */
+static bool visit(Exhaustion *self, PoolId state) {
+    Space *space = self->space;
+    space_load(space, pool_entry(&self->states, state)->words);
+    self->thread_visits += space->world->thread_count;
+    if (space_inspect(space, &self->inspector)) {
+        return false;
+    }
+    bool is_partial = space_choose(space);
+    space_expand(space, true);
+    if (!store_successors(self, state) && is_partial) {
+        space_expand(space, false);
+        store_successors(self, state);
+    }
+    return true;
+}
+
+static uint64_t effort_of(const Exhaustion *self) {
+    return self->space->step_count + self->thread_visits + paths_effort(self->space->cases.paths);
+}
+
+ExhaustionStatus exhaustion_advance(Exhaustion *self, uint64_t effort, Witness *witness) {
+    uint64_t end = effort_of(self) + effort;
+    while (self->next < self->states.used) {
+        if (effort_of(self) >= end) {
+            return EXHAUSTION_PAUSED;
+        }
+        if (is_own(self, self->next) && !visit(self, self->next)) {
+            *witness = confirm(self, self->next);
+            return witness->schedule ? EXHAUSTION_REFUTED : EXHAUSTION_DOUBTED;
+        }
+        self->next = pool_next(&self->states, self->next);
+        self->expanded_count++;
+    }
+    return EXHAUSTION_COMPLETE;
+}
+
+ExhaustionTally exhaustion_tally(const Exhaustion *self) {
+    const Space *space = self->space;
+    return (ExhaustionTally){.states = self->states.count,
+                             .steps = space->step_count,
+                             .bytes = pool_bytes(&self->states) + pool_bytes(&space->packer.parts) +
+                                      pool_bytes(&space->world->calculator.arrays),
+                             .solver_calls = paths_solver_calls(space->cases.paths),
+                             .effort = effort_of(self),
+                             .has_hit_limit = space->has_hit_limit};
+}

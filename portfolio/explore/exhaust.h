@@ -1,0 +1,41 @@
+/* Visits every state of the reduced graph, breadth first. The pool of states is also the queue.
+ *
+ * No thread is put off for ever: a state is expanded fully unless one of its chosen successors
+ * comes later in the queue, so from every state some chain of edges leads to a fully expanded one.
+ */
+#pragma once
+
+#include "portfolio/explore/witness.h"
+
+typedef struct Exhaustion Exhaustion;
+
+typedef enum { PRUNE_PERSISTENT, PRUNE_NONE } Pruning;
+
+typedef struct {
+    const Layout *layout; /* of the program to search */
+    const Layout *exact;  /* of the program that counterexamples are for */
+    Pruning pruning;
+    uint32_t thread_limit;
+    uint32_t part, part_count;
+} ExhaustionPlan;
+
+typedef enum {
+    EXHAUSTION_PAUSED,
+    EXHAUSTION_COMPLETE,
+    EXHAUSTION_REFUTED, /* `witness` has a schedule */
+    EXHAUSTION_DOUBTED, /* a bad state did not replay, and `witness` says why; it can go on */
+} ExhaustionStatus;
+
+typedef struct {
+    uint64_t states, steps, bytes, solver_calls;
+    uint64_t effort; /* in units of about one plain step */
+    bool has_hit_limit;
+} ExhaustionTally;
+
+Exhaustion *exhaustion_new(const ExhaustionPlan *plan);
+void exhaustion_free(Exhaustion *exhaustion);
+
+/* Goes on for about this much effort. */
+ExhaustionStatus exhaustion_advance(Exhaustion *exhaustion, uint64_t effort, Witness *witness);
+
+ExhaustionTally exhaustion_tally(const Exhaustion *exhaustion);

@@ -1,0 +1,154 @@
+#include "portfolio/explore/explore.h"
+
+#include "portfolio/explore/cover.h"
+#include "portfolio/explore/hunt.h"
+
+enum { AXIS_GOAL, AXIS_PRUNE };
+enum { GOAL_BOTH, GOAL_PROOF, GOAL_BUGS };
+
+static const AxisValue goals[] = {
+    [GOAL_BOTH] = {"both", NULL, "the two below, in turns"},
+    [GOAL_PROOF] = {"proof", NULL, "visit every state"},
+    [GOAL_BUGS] = {"bugs", NULL, "random schedules and inputs; never TRUE"},
+};
+static const Axis goal_axis = {"goal", "what the runs are for", goals, G_N_ELEMENTS(goals)};
+
+static const AxisValue prunings[] = {
+    [PRUNE_PERSISTENT] = {"persistent", NULL, "move only the threads of a persistent set"},
+    [PRUNE_NONE] = {"none", NULL, "move every thread"},
+};
+static const Axis prune_axis = {"prune", "which steps a proof leaves out", prunings,
+                                G_N_ELEMENTS(prunings)};
+
+/* Efforts, in plain steps. */
+enum {
+    FIRST_SLICE = 2000,
+    LONGEST_SLICE = 500000,
+    PROOF_PER_HUNT = 3, /* while a proof is in reach */
+    HOPELESS = 4000000, /* once it is not */
+};
+
+typedef struct {
+    Port *port;
+    Cover *cover; /* NULL if no proof is sought */
+    Hunt *hunt;   /* likewise for bugs */
+    CoverTally counted;
+    uint64_t counted_runs;
+    const char *barred;
+} Search;
+
+static void report_counts(Search *search) {
+    Port *port = search->port;
+    if (search->cover) {
+        CoverTally tally = cover_tally(search->cover);
+        port->count(port, "states", tally.states - search->counted.states);
+        port->count(port, "steps", tally.steps - search->counted.steps);
+        port->count(port, "state_bytes", tally.bytes - search->counted.bytes);
+        port->count(port, "solver_calls", tally.solver_calls - search->counted.solver_calls);
+        search->counted = tally;
+    }
+    if (search->hunt) {
+        port->count(port, "random_runs", hunt_run_count(search->hunt) - search->counted_runs);
+        search->counted_runs = hunt_run_count(search->hunt);
+    }
+}
+
+/* Returns whether the search is over. */
+static bool take_slice(Search *search, uint64_t effort, Outcome *outcome) {
+    bool is_in_reach = search->cover && cover_is_promising(search->cover);
+    if (search->hunt) {
+        outcome->counterexample = hunt_advance(search->hunt, effort);
+    }
+    bool is_over = outcome->counterexample != NULL;
+    if (!is_over && search->cover) {
+        is_over = cover_advance(search->cover, is_in_reach ? PROOF_PER_HUNT * effort : effort,
+                                &outcome->counterexample);
+        outcome->reason = cover_doubt(search->cover);
+    }
+    if (outcome->reason && !search->barred) {
+        search->barred = outcome->reason;
+        search->port->bar_true(search->port, outcome->reason);
+    }
+    if (outcome->counterexample) {
+        outcome->verdict = VERDICT_FALSE;
+    } else if (is_over && !outcome->reason) {
+        outcome->verdict = VERDICT_TRUE;
+    }
+    return is_over;
+}
+
+static Cover *cover_for(const Layout *layout, const Strategy *strategy) {
+    return cover_new(layout, (Pruning)strategy->choices[AXIS_PRUNE].value, strategy->part,
+                     strategy->part_count);
+}
+
+static Outcome explore(const Program *program, const Strategy *strategy, Port *port) {
+    unsigned goal = strategy->choices[AXIS_GOAL].value;
+    Layout *layout = layout_new(program);
+    Search search = {.port = port};
+    search.cover = goal != GOAL_BUGS ? cover_for(layout, strategy) : NULL;
+    search.hunt = goal != GOAL_PROOF ? hunt_new(layout, strategy->seed + strategy->part) : NULL;
+    Outcome outcome = {0};
+    uint64_t in_vain = 0;
+    for (uint64_t effort = FIRST_SLICE; !take_slice(&search, effort, &outcome);
+         effort = MIN(2 * effort, LONGEST_SLICE)) {
+        if (effort == LONGEST_SLICE) {
+            report_counts(&search);
+        }
+        bool had_hope = in_vain < HOPELESS;
+        in_vain += search.cover && cover_is_promising(search.cover) ? 0 : effort;
+        if (had_hope && in_vain >= HOPELESS) {
+            port->yield(port);
+        }
+    }
+    report_counts(&search);
+    if (outcome.verdict == VERDICT_TRUE && port->wants_proof) {
+        outcome.proof = json_pack("{sI}", "states", (json_int_t)search.counted.states);
+    }
+    g_clear_pointer(&search.hunt, hunt_free);
+    g_clear_pointer(&search.cover, cover_free);
+    layout_free(layout);
+    return outcome;
+}
+
+/* The states are no smaller than the search that finds them, so the check is that search. */
+static const char *check(const Program *program, const Strategy *strategy, const json_t *proof) {
+    if (!json_is_integer(json_object_get(proof, "states"))) {
+        return "it is not the record of an exhaustive search";
+    }
+    Layout *layout = layout_new(program);
+    Cover *cover = cover_for(layout, strategy);
+    g_autoptr(Schedule) counterexample = NULL;
+    while (!cover_advance(cover, LONGEST_SLICE, &counterexample) && !cover_doubt(cover)) {
+    }
+    const char *objection = counterexample ? "a bad state can be reached" : cover_doubt(cover);
+    cover_free(cover);
+    layout_free(layout);
+    return objection;
+}
+
+static const char *refusal(const Strategy *strategy) {
+    bool is_pruned = strategy->choices[AXIS_PRUNE].value != PRUNE_PERSISTENT;
+    return strategy->choices[AXIS_GOAL].value == GOAL_BUGS && is_pruned
+               ? "random runs have nothing to prune"
+               : NULL;
+}
+
+static void propose(const Program *program G_GNUC_UNUSED, GPtrArray *specs) {
+    g_ptr_array_add(specs, g_strdup("goal=both"));
+}
+
+static bool can_split(const Strategy *strategy) {
+    return strategy->choices[AXIS_GOAL].value != GOAL_BUGS;
+}
+
+const Engine explore_engine = {
+    .name = "explore",
+    .help = "runs the program: every state for a proof, random schedules for bugs",
+    .axes = {&goal_axis, &prune_axis},
+    .refusal = refusal,
+    .propose = propose,
+    .can_split = can_split,
+    .search = explore,
+    .check = check,
+};

@@ -1,0 +1,122 @@
+#include "portfolio/explore/hunt.h"
+
+#include "portfolio/explore/run.h"
+
+enum {
+    SHORTEST_RUN = 256,
+    RUN_SCALES = 13, /* each twice as long as the one before */
+    CROWD = 40,      /* this many threads suggest that more are to come */
+    MAX_CROWD = 50000,
+    MAX_OPENING = 1 << 20,
+    MAX_PAUSE_IN_OPENING = 1 << 12, /* steps from one create to the next */
+    RUNS_PER_OPENING_STEP = 8,      /* as effort */
+    MAX_ARRAY_WORDS = 1 << 22,
+};
+
+struct Hunt {
+    Dice dice;
+    Walk walk;
+    Run run;
+    uint64_t run_count;
+    uint64_t scale_efforts[RUN_SCALES];
+    int64_t credit; /* the effort that was granted, less what was spent */
+    /* Runs start from `opening` until the walk's effort reaches `opening_end`. */
+    Mark opening;
+    uint64_t opening_end, next_opening;
+    bool wants_opening;
+};
+
+Hunt *hunt_new(const Layout *layout, uint64_t seed) {
+    Hunt *hunt = g_new0(Hunt, 1);
+    hunt->dice.state = seed;
+    walk_init(&hunt->walk, layout, &hunt->dice);
+    run_init(&hunt->run, &hunt->walk);
+    return hunt;
+}
+
+void hunt_free(Hunt *hunt) {
+    run_release(&hunt->run);
+    walk_release(&hunt->walk);
+    g_free(hunt);
+}
+
+uint64_t hunt_run_count(const Hunt *hunt) { return hunt->run_count; }
+
+static void start_afresh(Hunt *hunt) {
+    Pool *arrays = &hunt->walk.world->calculator.arrays;
+    if (arrays->used > MAX_ARRAY_WORDS) {
+        pool_release(arrays);
+        pool_init(arrays);
+    }
+    walk_start(&hunt->walk);
+}
+
+/* Runs the first thread alone, up to its last create. A crowd without end gets few such tries. */
+static void play_opening(Hunt *hunt) {
+    Walk *walk = &hunt->walk;
+    World *world = walk->world;
+    uint64_t before = walk->effort;
+    start_afresh(hunt);
+    hunt->opening = world_mark(world);
+    for (uint32_t length = 0, pause = 0; length < MAX_OPENING && pause < MAX_PAUSE_IN_OPENING &&
+                                         world->thread_count < MAX_CROWD && !walk->counterexample;
+         length++, pause++) {
+        const Step *step = walk_move(walk, 0);
+        if (!step) {
+            break;
+        }
+        if (step->kind == STEP_CREATE) {
+            hunt->opening = world_mark(world);
+            pause = 0;
+        }
+    }
+    uint64_t cost = walk->effort - before;
+    bool is_useful = world->thread_count >= CROWD && world->thread_count < MAX_CROWD;
+    hunt->opening_end = walk->effort + (is_useful ? RUNS_PER_OPENING_STEP * cost : 0);
+    hunt->next_opening = walk->effort + (is_useful ? 2 : 8) * RUNS_PER_OPENING_STEP * cost;
+    hunt->wants_opening = false;
+}
+
+/* The scale that has had least effort, counting the run that it would get. */
+static unsigned next_scale(const Hunt *hunt) {
+    unsigned best = 0;
+    for (unsigned scale = 1; scale < RUN_SCALES; scale++) {
+        if (hunt->scale_efforts[scale] + ((uint64_t)SHORTEST_RUN << scale) <
+            hunt->scale_efforts[best] + ((uint64_t)SHORTEST_RUN << best)) {
+            best = scale;
+        }
+    }
+    return best;
+}
+
+static void play_run(Hunt *hunt) {
+    Walk *walk = &hunt->walk;
+    uint64_t before = walk->effort;
+    bool is_from_opening = walk->effort < hunt->opening_end;
+    if (is_from_opening) {
+        walk_rewind(walk, hunt->opening);
+    } else {
+        start_afresh(hunt);
+    }
+    unsigned scale = next_scale(hunt);
+    run_play(&hunt->run, (uint32_t)SHORTEST_RUN << scale);
+    hunt->scale_efforts[scale] += walk->effort - before;
+    hunt->wants_opening |= !is_from_opening && walk->world->thread_count >= CROWD;
+    hunt->run_count++;
+    sampler_vary(&walk->sampler);
+}
+
+Schedule *hunt_advance(Hunt *hunt, uint64_t effort) {
+    Walk *walk = &hunt->walk;
+    hunt->credit += (int64_t)effort;
+    while (hunt->credit > 0 && !walk->counterexample) {
+        uint64_t before = walk->effort;
+        if (hunt->wants_opening && walk->effort >= hunt->next_opening) {
+            play_opening(hunt);
+        } else {
+            play_run(hunt);
+        }
+        hunt->credit -= (int64_t)(walk->effort - before);
+    }
+    return g_steal_pointer(&walk->counterexample);
+}

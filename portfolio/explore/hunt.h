@@ -1,0 +1,20 @@
+/* Looks for bugs by random runs, and proves nothing.
+ *
+ * Each run has a style of its own: how seldom a thread is pre-empted, whether threads take turns or
+ * are picked at random, and whether one is held back until the others are done. Runs come in all
+ * lengths, with about the same effort for each power of two. If the first thread creates a great
+ * many others, that opening is played once and many runs go on from there. */
+#pragma once
+
+#include "portfolio/explore/layout.h"
+#include "shared/run/schedule.h"
+
+typedef struct Hunt Hunt;
+
+Hunt *hunt_new(const Layout *layout, uint64_t seed);
+void hunt_free(Hunt *hunt);
+
+/* Goes on for about this much effort. Returns a counterexample that has been replayed, or NULL. */
+Schedule *hunt_advance(Hunt *hunt, uint64_t effort);
+
+uint64_t hunt_run_count(const Hunt *hunt);

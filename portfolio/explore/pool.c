@@ -1,0 +1,88 @@
+#include "portfolio/explore/pool.h"
+
+#include <glib.h>
+
+enum { FIRST_BUCKETS = 256, FIRST_WORDS = 1024 };
+
+void pool_init(Pool *pool) {
+    *pool = (Pool){.words = g_new(uint64_t, FIRST_WORDS),
+                   .used = POOL_FIRST,
+                   .capacity = FIRST_WORDS,
+                   .buckets = g_new0(PoolBucket, FIRST_BUCKETS),
+                   .bucket_mask = FIRST_BUCKETS - 1};
+}
+
+void pool_release(Pool *pool) {
+    g_free(pool->words);
+    g_free(pool->buckets);
+}
+
+size_t pool_bytes(const Pool *pool) {
+    return pool->used * sizeof(uint64_t) + (pool->bucket_mask + 1) * sizeof(PoolBucket);
+}
+
+static void double_buckets(Pool *pool) {
+    size_t mask = 2 * pool->bucket_mask + 1;
+    PoolBucket *buckets = g_new0(PoolBucket, mask + 1);
+    for (size_t i = 0; i <= pool->bucket_mask; i++) {
+        PoolBucket bucket = pool->buckets[i];
+        if (bucket.id == 0) {
+            continue;
+        }
+        size_t place = bucket.hash & mask;
+        while (buckets[place].id != 0) {
+            place = (place + 1) & mask;
+        }
+        buckets[place] = bucket;
+    }
+    g_free(pool->buckets);
+    pool->buckets = buckets;
+    pool->bucket_mask = mask;
+}
+
+static PoolId append(Pool *pool, const uint64_t *words, uint32_t length) {
+    size_t end = pool->used + 1 + length;
+    if (end > pool->capacity) {
+        if (end > UINT32_MAX) {
+            g_error("more than 32 GiB of states");
+        }
+        pool->capacity = end + end / 2;
+        pool->words = g_renew(uint64_t, pool->words, pool->capacity);
+    }
+    PoolId id = (PoolId)pool->used;
+    PoolEntry *entry = pool_entry(pool, id);
+    entry->length = length;
+    entry->tag = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        entry->words[i] = words[i];
+    }
+    pool->used = end;
+    return id;
+}
+
+static bool holds(const PoolEntry *entry, const uint64_t *words, uint32_t length) {
+    if (entry->length != length) {
+        return false;
+    }
+    uint64_t difference = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        difference |= entry->words[i] ^ words[i];
+    }
+    return difference == 0;
+}
+
+PoolId pool_add_hashed(Pool *pool, const uint64_t *words, uint32_t length, uint32_t hash) {
+    size_t place = hash & pool->bucket_mask;
+    for (; pool->buckets[place].id != 0; place = (place + 1) & pool->bucket_mask) {
+        PoolBucket bucket = pool->buckets[place];
+        if (bucket.hash == hash && holds(pool_entry(pool, bucket.id), words, length)) {
+            return bucket.id;
+        }
+    }
+    PoolId id = append(pool, words, length);
+    pool->buckets[place] = (PoolBucket){hash, id};
+    if (++pool->count > pool->bucket_mask / 4 * 3) {
+        double_buckets(pool);
+    }
+    return id;
+}

@@ -1,0 +1,182 @@
+#include "portfolio/explore/run.h"
+
+/* A run that nothing pre-empts would stay in a spin loop for ever. */
+enum { RARELY = 512, FEW_THREADS = 16 };
+
+void run_init(Run *run, Walk *walk) {
+    *run = (Run){.walk = walk, .circle = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+}
+
+void run_release(Run *run) { g_array_unref(run->circle); }
+
+static uint32_t *seat(const Run *run, uint32_t index) {
+    return &g_array_index(run->circle, uint32_t, index);
+}
+
+static Style draw_style(const Run *run) {
+    static const uint16_t step_odds[] = {0, 0, 1, 2, 4, 8, 24, 100};
+    static const uint16_t loop_odds[] = {1, 1, 2, 4, 16, 64, RARELY, RARELY};
+    Dice *dice = run->walk->dice;
+    Style style = {.step_odds = step_odds[dice_below(dice, G_N_ELEMENTS(step_odds))],
+                   .loop_odds = loop_odds[dice_below(dice, G_N_ELEMENTS(loop_odds))],
+                   .takes_turns = dice_one_in(dice, 2),
+                   .spares_parent = dice_one_in(dice, 2),
+                   .held_step = NO_ID,
+                   .held_creation = NO_ID};
+    switch (dice_below(dice, 8)) {
+    case 0:
+    case 1:
+    case 2: style.held_step = dice_below(dice, run->usual_length + 1); break;
+    case 3: style.held_creation = dice_below(dice, run->usual_threads + 1); break;
+    case 4: style.held_creation = run->usual_threads - 1; break;
+    default: break;
+    }
+    return style;
+}
+
+static void leave_circle(Run *run) {
+    if (run->circle->len > FEW_THREADS) {
+        g_array_remove_index_fast(run->circle, run->cursor);
+    } else {
+        g_array_remove_index(run->circle, run->cursor);
+    }
+    run->cursor = run->cursor == run->circle->len ? 0 : run->cursor;
+}
+
+/* Threads mostly keep the seat that their number gives them. */
+static void turn_to(Run *run, uint32_t thread) {
+    for (uint32_t index = MIN(thread + 1, run->circle->len); index-- > 0;) {
+        run->walk->effort += index % FEW_THREADS == 0;
+        if (*seat(run, index) == thread) {
+            run->cursor = index;
+            return;
+        }
+    }
+}
+
+static void pass_turn(Run *run) {
+    run->cursor = run->cursor + 1 >= run->circle->len ? 0 : run->cursor + 1;
+}
+
+/* In a crowd, the few threads that have moved get as many turns as all the others. */
+static void switch_threads(Run *run) {
+    Walk *walk = run->walk;
+    if (run->style.takes_turns) {
+        pass_turn(run);
+    } else if (run->circle->len > FEW_THREADS && dice_one_in(walk->dice, 2)) {
+        turn_to(run, walk->watched[dice_below(walk->dice, walk->watched_count)]);
+    } else {
+        run->cursor = dice_below(walk->dice, run->circle->len);
+    }
+}
+
+static bool is_preempted(const Run *run, const Place *place, uint32_t thread) {
+    const Style *style = &run->style;
+    Walk *walk = run->walk;
+    if (style->spares_parent && thread == 0 && walk->world->thread_count < run->usual_threads) {
+        return dice_one_in(walk->dice, RARELY);
+    }
+    return (style->step_odds != 0 && dice_one_in(walk->dice, style->step_odds)) ||
+           (place->is_loop_head && dice_one_in(walk->dice, style->loop_odds));
+}
+
+static void release_held(Run *run) {
+    run->cursor = run->circle->len;
+    g_array_append_val(run->circle, run->held);
+    run->held = NO_ID;
+}
+
+/* Decides who goes after `thread`, which has taken the run's step number `length`. */
+static void after_step(Run *run, uint32_t thread, const Step *step, uint32_t length) {
+    World *world = run->walk->world;
+    const Place *place = world_place_of(world, thread);
+    run->is_atomic = place->kind == LOCATION_ATOMIC;
+    if (step->kind == STEP_CREATE) {
+        uint32_t child = world->thread_count - 1;
+        g_array_append_val(run->circle, child);
+        run->style.held_step = child == run->style.held_creation ? length : run->style.held_step;
+        if (world_place_of(world, child)->kind == LOCATION_ATOMIC) {
+            run->cursor = run->circle->len - 1;
+            run->is_atomic = true;
+        }
+    }
+    if (run->is_atomic) {
+        return;
+    }
+    if (length >= run->style.held_step) {
+        run->style.held_step = run->style.held_creation = NO_ID;
+        run->held = thread;
+        leave_circle(run);
+        switch_threads(run);
+    } else if (is_preempted(run, place, thread)) {
+        switch_threads(run);
+    }
+}
+
+/* Moves some thread, starting with the one whose turn it is. False if none can. */
+static bool take_turn(Run *run, uint32_t length) {
+    Walk *walk = run->walk;
+    unsigned jumps = run->style.takes_turns ? 0 : 2;
+    for (uint32_t waiting = 0; waiting < run->circle->len && !walk->counterexample;) {
+        uint32_t thread = *seat(run, run->cursor);
+        if (world_location(walk->world, thread) == NO_ID) {
+            leave_circle(run);
+            continue;
+        }
+        const Step *step = walk_move(walk, thread);
+        if (step) {
+            after_step(run, thread, step, length);
+            return true;
+        }
+        const Place *place = world_place_of(walk->world, thread);
+        if (place->kind == LOCATION_ATOMIC) {
+            run->held = NO_ID;
+            return false;
+        }
+        if (place->move_count == 0) {
+            leave_circle(run);
+        } else {
+            pass_turn(run);
+            waiting++;
+        }
+        if (jumps > 0) {
+            switch_threads(run);
+            jumps--;
+            waiting = 0;
+        }
+    }
+    return false;
+}
+
+static void seat_threads(Run *run) {
+    uint32_t count = run->walk->world->thread_count;
+    g_array_set_size(run->circle, count);
+    for (uint32_t thread = 0; thread < count; thread++) {
+        *seat(run, thread) = thread;
+    }
+    run->walk->effort += count / FEW_THREADS;
+    run->cursor = dice_one_in(run->walk->dice, 2) ? 0 : dice_below(run->walk->dice, count);
+    run->held = NO_ID;
+    run->is_atomic = false;
+}
+
+void run_play(Run *run, uint32_t limit) {
+    Walk *walk = run->walk;
+    run->style = draw_style(run);
+    seat_threads(run);
+    uint64_t end = walk->effort + (uint64_t)8 * limit;
+    uint32_t length = 0;
+    while (length < limit && walk->effort < end && !walk->counterexample) {
+        bool is_late = run->held != NO_ID && length > limit / 4 * 3 && !run->is_atomic;
+        if (!is_late && take_turn(run, length)) {
+            length++;
+        } else if (run->held != NO_ID) {
+            release_held(run);
+        } else {
+            walk_conclude(walk);
+            break;
+        }
+    }
+    run->usual_length = length;
+    run->usual_threads = walk->world->thread_count;
+}

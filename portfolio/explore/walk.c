@@ -1,0 +1,136 @@
+#include "portfolio/explore/walk.h"
+
+enum { INPUT_ATTEMPTS = 12, MAX_DOUBTS = 8 };
+
+static bool confirm(const Violation *violation, void *context) {
+    Walk *walk = context;
+    uint8_t *doubts = &walk->doubts[violation_key(walk->world->program, violation)];
+    if (*doubts < MAX_DOUBTS && !violation_is_unsupported(violation)) {
+        ++*doubts;
+        walk->counterexample = witness_from_journal(walk->world, NULL).schedule;
+    }
+    return walk->counterexample != NULL;
+}
+
+void walk_init(Walk *walk, const Layout *layout, Dice *dice) {
+    *walk = (Walk){.dice = dice, .doubts = g_new0(uint8_t, layout->program->steps->len + 1)};
+    sampler_init(&walk->sampler, dice);
+    walk->world = walk->sampler.world = world_new(layout, &walk->sampler.chooser);
+    walk->inspector = (Inspector){.world = walk->world, .report = confirm, .context = walk};
+    inspector_init(&walk->inspector);
+    world_keep_journal(walk->world);
+}
+
+void walk_release(Walk *walk) {
+    inspector_release(&walk->inspector);
+    world_free(walk->world);
+    sampler_release(&walk->sampler);
+    g_free(walk->doubts);
+}
+
+static void watch_first_thread(Walk *walk) {
+    walk->watched[0] = walk->oldest_watched = walk->last_joined = 0;
+    walk->watched_count = 1;
+}
+
+void walk_start(Walk *walk) {
+    world_start(walk->world);
+    walk->effort += walk->world->layout->shared_count;
+    watch_first_thread(walk);
+}
+
+void walk_rewind(Walk *walk, Mark mark) {
+    world_rewind(walk->world, mark);
+    watch_first_thread(walk);
+}
+
+static void watch(Walk *walk, uint32_t thread) {
+    for (uint32_t i = 0; i < walk->watched_count; i++) {
+        if (walk->watched[i] == thread) {
+            return;
+        }
+    }
+    if (walk->watched_count < WATCHED_THREADS) {
+        walk->watched[walk->watched_count++] = thread;
+    } else {
+        walk->oldest_watched = walk->oldest_watched % (WATCHED_THREADS - 1) + 1;
+        walk->watched[walk->oldest_watched] = thread;
+    }
+}
+
+static void inspect_arrival(Walk *walk, uint32_t thread) {
+    World *world = walk->world;
+    watch(walk, thread);
+    uint32_t count = world_place_of(world, thread)->access_count > 0 ? walk->watched_count : 0;
+    for (uint32_t i = 0; i < count && !walk->counterexample; i++) {
+        uint32_t other = walk->watched[i];
+        if (other != thread && world_location(world, other) != NO_ID) {
+            inspect_races(&walk->inspector, thread, other);
+        }
+    }
+}
+
+/* Threads tend to be joined in the order in which they were created, so the search starts there. */
+static bool find_partner(Walk *walk, const Action *join, uint32_t *partner) {
+    World *world = walk->world;
+    for (uint32_t i = 1; i <= world->thread_count; i++) {
+        uint32_t other = (walk->last_joined + i) % world->thread_count;
+        walk->effort += i % 4 == 0;
+        if (world_has_id(world, join, other) == 0) {
+            continue;
+        }
+        if (world_match(world, join, other) != 0) {
+            *partner = walk->last_joined = other;
+            return true;
+        }
+        if (world->thread_count > WATCHED_THREADS) {
+            break;
+        }
+    }
+    return false;
+}
+
+static const Step *try_moves(Walk *walk, uint32_t thread, const Place *place) {
+    World *world = walk->world;
+    uint32_t index = place->move_count > 1 ? dice_below(walk->dice, place->move_count) : 0;
+    for (uint32_t left = place->move_count; left > 0; left--) {
+        const Action *action = &place->moves[index];
+        uint32_t partner = NO_ID;
+        walk->effort++;
+        if (world_attempt(world, thread, action) == 1 &&
+            (!place->is_join || find_partner(walk, action, &partner))) {
+            world_take(world, thread, action, partner);
+            return action->step;
+        }
+        index = index + 1 == place->move_count ? 0 : index + 1;
+    }
+    return NULL;
+}
+
+const Step *walk_move(Walk *walk, uint32_t thread) {
+    World *world = walk->world;
+    const Place *place = world_place_of(world, thread);
+    walk->effort++;
+    if (place->failure_count > 0 && inspect_failures(&walk->inspector, thread)) {
+        return NULL;
+    }
+    const Step *step = try_moves(walk, thread, place);
+    for (unsigned i = 0; !step && place->has_open_guard && i < INPUT_ATTEMPTS; i++) {
+        walk->sampler.is_wide = i >= INPUT_ATTEMPTS / 4;
+        step = try_moves(walk, thread, place);
+    }
+    walk->sampler.is_wide = false;
+    if (step) {
+        inspect_arrival(walk, thread);
+    }
+    if (step && step->kind == STEP_CREATE) {
+        inspect_arrival(walk, world->thread_count - 1);
+    }
+    return step;
+}
+
+void walk_conclude(Walk *walk) {
+    if (!walk->counterexample) {
+        inspect_deadlock(&walk->inspector);
+    }
+}
