@@ -67,6 +67,7 @@ typedef struct {
 struct Engine {
     const char *name;
     const char *help;
+    bool is_for_liveness;       /* it takes the programs with PROPERTIES_LIVENESS, and no others */
     const Axis *axes[MAX_AXES]; /* NULL after the last */
     /* Why a combination of choices is unsound or senseless, or NULL. May itself be NULL. */
     const char *(*refusal)(const Strategy *strategy);
@@ -79,6 +80,11 @@ struct Engine {
     /* NULL if `proof`, which may be anything, proves the strategy's part; else why it does not. */
     const char *(*check)(const Program *program, const Strategy *strategy, const json_t *proof);
 };
+
+/* Whether the engine decides the kind of property that the program has. */
+static inline bool engine_takes(const Engine *engine, const Program *program) {
+    return engine->is_for_liveness == ((program->properties & PROPERTIES_LIVENESS) != 0);
+}
 
 /* All engines, NULL after the last. */
 extern const Engine *const engines[];

@@ -73,7 +73,9 @@ static void propose_within(const StrategyPattern *pattern, const Program *progra
                            GArray *strategies) {
     const Engine *engine = pattern->strategy.engine;
     g_autoptr(GPtrArray) specs = g_ptr_array_new_with_free_func(g_free);
-    engine->propose(program, specs);
+    if (program == NULL || engine_takes(engine, program)) {
+        engine->propose(program, specs);
+    }
     bool any_fits = false;
     for (unsigned i = 0; i < specs->len; i++) {
         const char *choices = specs->pdata[i];
@@ -102,7 +104,10 @@ GArray *space_propose(const Space *space, const Program *program) {
     }
     bool is_forced = strategies->len == 0 && !space->is_whole;
     for (unsigned i = 0; is_forced && i < space->patterns->len; i++) {
-        append_first_of(&g_array_index(space->patterns, StrategyPattern, i), strategies);
+        const StrategyPattern *pattern = &g_array_index(space->patterns, StrategyPattern, i);
+        if (program == NULL || engine_takes(pattern->strategy.engine, program)) {
+            append_first_of(pattern, strategies);
+        }
     }
     return strategies;
 }

@@ -62,6 +62,8 @@ static void transfer_schedule(Tape *tape, void *record) {
             g_array_append_val(schedule->moves, move);
         }
     }
+    tape_term(tape, &schedule->recurrent);
+    schedule->loop_start = tape_choice(tape, schedule->loop_start, count);
 }
 
 GBytes *schedule_encode(const Schedule *schedule) {

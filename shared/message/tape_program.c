@@ -75,7 +75,7 @@ static void transfer_variable(const Job *job, void *item) {
     tape_number(tape, &variable->high);
     tape_term(tape, &variable->initial);
     tape_flag(tape, &variable->is_named_in_source);
-    variable->role = (VariableRole)tape_choice(tape, variable->role, ROLE_LIVE_BLOCK);
+    variable->role = (VariableRole)tape_choice(tape, variable->role, ROLE_OBSERVED);
     variable->object = (int32_t)tape_choice(tape, (uint32_t)variable->object, UINT32_MAX);
 }
 
@@ -89,6 +89,7 @@ static void transfer_routine(const Job *job, void *item) {
     Routine *routine = item;
     transfer_remark(job, &routine->name);
     tape_id(job->tape, &routine->entry);
+    tape_flag(job->tape, &routine->must_end);
     routine->parameters = transfer_list(job, routine->parameters, &routine->parameter_count,
                                         sizeof(VariableId), transfer_id);
     routine->results = transfer_list(job, routine->results, &routine->result_count,
@@ -144,6 +145,7 @@ static void transfer_step(const Job *job, void *item) {
     step->assignments = transfer_list(job, step->assignments, &step->assignment_count,
                                       sizeof(Assignment), transfer_assignment);
     tape_flag(tape, &step->is_spurious);
+    step->call = (int32_t)tape_choice(tape, (uint32_t)step->call, UINT32_MAX);
     if (step->kind == STEP_CREATE || step->kind == STEP_JOIN) {
         transfer_thread_operation(job, step);
     } else if (step->kind == STEP_FAIL) {
@@ -171,6 +173,13 @@ static void transfer_object_names(const Job *job) {
     }
 }
 
+static void transfer_temporal(const Job *job, Temporal *temporal) {
+    temporal->fairness = (Fairness)tape_choice(job->tape, temporal->fairness, FAIRNESS_STRONG);
+    tape_text(job->tape, &temporal->formula);
+    temporal->atoms = transfer_list(job, (const void *)temporal->atoms, &temporal->atom_count,
+                                    sizeof(Term), transfer_term);
+}
+
 void tape_program(Tape *tape, Program *program, bool has_remarks) {
     Job job = {tape, program, has_remarks};
     program->properties = tape_choice(tape, program->properties, MAX_PROPERTIES);
@@ -180,6 +189,7 @@ void tape_program(Tape *tape, Program *program, bool has_remarks) {
     transfer_table(&job, program->locations, transfer_location);
     transfer_table(&job, program->routines, transfer_routine);
     transfer_table(&job, program->steps, transfer_step);
+    transfer_temporal(&job, &program->temporal);
     if (has_remarks) {
         transfer_object_names(&job);
     }

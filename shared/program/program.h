@@ -16,7 +16,10 @@
  * A probe is a step that is never taken. It is *on* for a thread that could take it. A state is bad
  * if a STEP_FAIL is on; if two threads have STEP_ACCESS probes on that conflict (access_conflict);
  * or, where no-deadlock is asked, if some thread has not finished and each such thread has a
- * STEP_BLOCKED on or stands before a STEP_JOIN that no finished thread matches. */
+ * STEP_BLOCKED on or stands before a STEP_JOIN that no finished thread matches.
+ *
+ * For PROPERTIES_LIVENESS a run ends when a thread reaches a LOCATION_STOPPED, and a counterexample
+ * is a fair, infinite run with finitely many spurious steps: see Temporal. */
 #pragma once
 
 #include <glib.h>
@@ -52,12 +55,13 @@ typedef enum {
 /* Objects and threads that exist at most once have constant numbers below this. */
 #define FIRST_FRESH 1000000
 
-/* What a variable means for valid-memtrack; ROLE_NONE throughout if that is not asked. A variable
- * with a role is never dead. */
+/* What a variable means for valid-memtrack or a temporal formula; ROLE_NONE throughout if neither
+ * is asked. A variable with a role is never dead. */
 typedef enum {
     ROLE_NONE,
     ROLE_POINTER,    /* holds the numbers of objects that are pointed to from inside `object` */
     ROLE_LIVE_BLOCK, /* is not 0 while `object` is a block on the heap that has not been freed */
+    ROLE_OBSERVED, /* an atom reads it, so no two writes to such variables are merged or swapped */
 } VariableRole;
 
 enum {
@@ -145,6 +149,9 @@ typedef struct {
     uint32_t note_count;
     Position position;
     bool is_spurious; /* a spurious wake-up or compare-exchange failure */
+    /* For PROPERTIES_LIVENESS. The step that saves a frame for a recursive call has a number of its
+     * own, from 1; the step that restores that frame has the negative. Both are unconditional. */
+    int32_t call;
 
     /* STEP_CREATE and STEP_JOIN. Ids are tuples, and need not be unique. */
     const Term *thread_id;
@@ -183,7 +190,20 @@ typedef struct {
     const VariableId *results; /* locals, read when the thread is joined */
     uint32_t result_count;
     bool is_single; /* no run starts it twice; set by program_seal */
+    bool must_end;  /* PROPERTY_THREAD_TERMINATION is asked of its threads */
 } Routine;
+
+/* Which infinite runs are counterexamples. For thread-termination, one thread of a routine that
+ * `must_end` takes infinitely many steps. For LTL, a run that ends, or in which every thread has a
+ * STEP_BLOCKED on or waits to join, repeats its last state for ever. */
+typedef struct {
+    Fairness fairness;
+    /* NULL, or what a counterexample satisfies (see ltl.h): the user's own fairness constraints,
+     * and the negation of an LTL property. Interned. */
+    const char *formula;
+    const Term *atoms; /* over shared variables, as ltl_parse numbers them */
+    uint32_t atom_count;
+} Temporal;
 
 typedef struct {
     GArray *variables;       /* Variable */
@@ -192,6 +212,7 @@ typedef struct {
     GArray *routines;        /* Routine */
     GPtrArray *object_names; /* by constant object number, for people; entries may be NULL */
     PropertySet properties;
+    Temporal temporal;
     Position weak_order; /* an atomic operation weaker than seq_cst that TRUE would rest on */
     GPtrArray *storage;  /* owns the lists inside steps and routines */
 } Program;

@@ -12,6 +12,9 @@ const char *property_name(Property property) {
     case PROPERTY_VALID_MEMTRACK: return "valid-memtrack";
     case PROPERTY_VALID_MEMCLEANUP: return "valid-memcleanup";
     case PROPERTY_NO_DEADLOCK: return "no-deadlock";
+    case PROPERTY_TERMINATION: return "termination";
+    case PROPERTY_THREAD_TERMINATION: return "thread-termination";
+    case PROPERTY_LTL: return "ltl";
     }
     g_assert_not_reached();
 }
@@ -26,6 +29,9 @@ const char *property_formula(Property property) {
     case PROPERTY_VALID_MEMTRACK: return "G valid-memtrack";
     case PROPERTY_VALID_MEMCLEANUP: return "G valid-memcleanup";
     case PROPERTY_NO_DEADLOCK: return "G ! deadlock";
+    case PROPERTY_TERMINATION: return "F end";
+    case PROPERTY_THREAD_TERMINATION: return "F thread-end";
+    case PROPERTY_LTL: return "ltl";
     }
     g_assert_not_reached();
 }

@@ -10,6 +10,10 @@ typedef enum {
     PROPERTY_VALID_MEMTRACK = 1 << 5,
     PROPERTY_VALID_MEMCLEANUP = 1 << 6,
     PROPERTY_NO_DEADLOCK = 1 << 7,
+    /* These are broken by infinite runs. A program that has one has no other property. */
+    PROPERTY_TERMINATION = 1 << 8,
+    PROPERTY_THREAD_TERMINATION = 1 << 9,
+    PROPERTY_LTL = 1 << 10,
 } Property;
 
 /* A union of Property values. */
@@ -18,7 +22,12 @@ typedef unsigned PropertySet;
 enum {
     PROPERTIES_DEFAULT = PROPERTY_UNREACH_CALL | PROPERTY_NO_DATA_RACE | PROPERTY_NO_OVERFLOW |
                          PROPERTY_VALID_DEREF | PROPERTY_VALID_FREE | PROPERTY_NO_DEADLOCK,
+    PROPERTIES_LIVENESS = PROPERTY_TERMINATION | PROPERTY_THREAD_TERMINATION | PROPERTY_LTL,
 };
+
+/* Which schedules count. A thread must move infinitely often if it is enabled from some point on
+ * (weak), or infinitely often (strong). */
+typedef enum { FAIRNESS_NONE, FAIRNESS_WEAK, FAIRNESS_STRONG } Fairness;
 
 /* The name that stands in a verdict, such as "valid-deref". */
 const char *property_name(Property property);

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 Schedule *schedule_new(void) {
-    Schedule *schedule = g_new(Schedule, 1);
+    Schedule *schedule = g_new0(Schedule, 1);
     schedule->initial = g_array_new(FALSE, FALSE, sizeof(Binding));
     schedule->moves = g_array_new(FALSE, FALSE, sizeof(Move));
     schedule->inputs = g_array_new(FALSE, FALSE, sizeof(Binding));

@@ -24,6 +24,12 @@ typedef struct {
     GArray *initial; /* Binding, for variables that start arbitrary */
     GArray *moves;   /* Move */
     GArray *inputs;  /* Binding, a run of them for each move */
+    /* NULL but for a lasso, whose moves from `loop_start` on are repeated for ever with the same
+     * inputs. The formula holds before them, and from any state in which it holds they can be taken
+     * and lead to another such state. Its locals carry their owners. A loop without moves stands
+     * for the last state of a run that has ended. */
+    Term recurrent;
+    uint32_t loop_start;
 } Schedule;
 
 Schedule *schedule_new(void);

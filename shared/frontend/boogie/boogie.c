@@ -154,8 +154,8 @@ static bool read_into(Program *program, Unit *unit, const GPtrArray *files) {
 Program *translate_boogie(const Task *task, GError **error) {
     /* Statements are atomic, integers unbounded, and there are no pointers: nothing else can fail.
      */
-    Program *program =
-        program_new(task->properties & (PROPERTY_UNREACH_CALL | PROPERTY_NO_DEADLOCK));
+    Program *program = program_new(
+        task->properties & (PROPERTY_UNREACH_CALL | PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS));
     Unit *unit = unit_new();
     if (read_into(program, unit, task->files)) {
         program_seal(program);
