@@ -13,7 +13,7 @@ typedef struct {
 
 struct Exhaustion {
     ExhaustionPlan plan;
-    Space *space;
+    Graph *graph;
     Inspector inspector;
     Pool states;
     PoolId next;
@@ -30,9 +30,9 @@ struct Exhaustion {
     uint8_t *doubts; /* by step, and last for deadlocks with no probe: failures to replay */
 };
 
-static void hold_successor(Space *space, void *context) {
+static void hold_successor(Graph *graph, void *context) {
     Exhaustion *self = context;
-    size_t needed = self->word_count + packer_bound(&space->packer);
+    size_t needed = self->word_count + packer_bound(&graph->packer);
     if (needed > self->word_capacity) {
         self->word_capacity = 2 * needed;
         self->words = g_renew(uint64_t, self->words, self->word_capacity);
@@ -42,7 +42,7 @@ static void hold_successor(Space *space, void *context) {
         self->successors = g_renew(Successor, self->successors, self->successor_capacity);
     }
     uint64_t *words = self->words + self->word_count;
-    uint32_t length = packer_pack(&space->packer, words);
+    uint32_t length = packer_pack(&graph->packer, words);
     uint32_t hash = pool_hash(words, length);
     pool_prefetch(&self->states, hash);
     self->successors[self->successor_count++] =
@@ -83,11 +83,11 @@ static bool note_violation(const Violation *violation, void *context) {
 Exhaustion *exhaustion_new(const ExhaustionPlan *plan) {
     Exhaustion *self = g_new0(Exhaustion, 1);
     self->plan = *plan;
-    self->space = space_new(plan->layout, plan->pruning == PRUNE_PERSISTENT, plan->thread_limit);
-    self->space->emit = hold_successor;
-    self->space->context = self;
-    self->inspector = (Inspector){.world = self->space->world,
-                                  .paths = self->space->cases.paths,
+    self->graph = graph_new(plan->layout, plan->pruning == PRUNE_PERSISTENT, plan->thread_limit);
+    self->graph->emit = hold_successor;
+    self->graph->context = self;
+    self->inspector = (Inspector){.world = self->graph->world,
+                                  .paths = self->graph->cases.paths,
                                   .report = note_violation,
                                   .context = self};
     inspector_init(&self->inspector);
@@ -95,14 +95,14 @@ Exhaustion *exhaustion_new(const ExhaustionPlan *plan) {
     self->doubts = g_new0(uint8_t, plan->layout->program->steps->len + 1);
     pool_init(&self->states);
     self->next = POOL_FIRST;
-    hold_successor(self->space, self);
+    hold_successor(self->graph, self);
     store_successors(self, 0);
     return self;
 }
 
 void exhaustion_free(Exhaustion *self) {
     inspector_release(&self->inspector);
-    space_free(self->space);
+    graph_free(self->graph);
     pool_release(&self->states);
     g_array_unref(self->probes);
     g_free(self->words);
@@ -113,7 +113,7 @@ void exhaustion_free(Exhaustion *self) {
 
 static Witness confirm(Exhaustion *self, PoolId state) {
     Violation violation = {self->kind, (const Probe *)self->probes->data, self->probes->len};
-    Sketch sketch = trace_back(self->space, &self->states, state, &violation);
+    Sketch sketch = trace_back(self->graph, &self->states, state, &violation);
     Witness witness = witness_from_sketch(self->plan.exact, &sketch);
     g_array_unref(sketch.events);
     g_array_unref(sketch.draws);
@@ -127,7 +127,7 @@ static bool is_own(Exhaustion *self, PoolId state) {
     if (part_count <= 1) {
         return true;
     }
-    if (self->dealt_end == 0 && !paths_have_given_up(self->space->cases.paths) &&
+    if (self->dealt_end == 0 && !paths_have_given_up(self->graph->cases.paths) &&
         self->states.count - self->expanded_count >= (uint64_t)QUEUE_TO_SPLIT * part_count) {
         self->dealt_end = (PoolId)self->states.used;
     }
@@ -136,23 +136,23 @@ static bool is_own(Exhaustion *self, PoolId state) {
 
 /* Returns false, and expands nothing, if the state has a violation that is worth confirming. */
 static bool visit(Exhaustion *self, PoolId state) {
-    Space *space = self->space;
-    space_load(space, pool_entry(&self->states, state)->words);
-    self->thread_visits += space->world->thread_count;
-    if (space_inspect(space, &self->inspector)) {
+    Graph *graph = self->graph;
+    graph_load(graph, pool_entry(&self->states, state)->words);
+    self->thread_visits += graph->world->thread_count;
+    if (graph_inspect(graph, &self->inspector)) {
         return false;
     }
-    bool is_partial = space_choose(space);
-    space_expand(space, true);
+    bool is_partial = graph_choose(graph);
+    graph_expand(graph, true);
     if (!store_successors(self, state) && is_partial) {
-        space_expand(space, false);
+        graph_expand(graph, false);
         store_successors(self, state);
     }
     return true;
 }
 
 static uint64_t effort_of(const Exhaustion *self) {
-    return self->space->step_count + self->thread_visits + paths_effort(self->space->cases.paths);
+    return self->graph->step_count + self->thread_visits + paths_effort(self->graph->cases.paths);
 }
 
 ExhaustionStatus exhaustion_advance(Exhaustion *self, uint64_t effort, Witness *witness) {
@@ -172,12 +172,12 @@ ExhaustionStatus exhaustion_advance(Exhaustion *self, uint64_t effort, Witness *
 }
 
 ExhaustionTally exhaustion_tally(const Exhaustion *self) {
-    const Space *space = self->space;
+    const Graph *graph = self->graph;
     return (ExhaustionTally){.states = self->states.count,
-                             .steps = space->step_count,
-                             .bytes = pool_bytes(&self->states) + pool_bytes(&space->packer.parts) +
-                                      pool_bytes(&space->world->calculator.arrays),
-                             .solver_calls = paths_solver_calls(space->cases.paths),
+                             .steps = graph->step_count,
+                             .bytes = pool_bytes(&self->states) + pool_bytes(&graph->packer.parts) +
+                                      pool_bytes(&graph->world->calculator.arrays),
+                             .solver_calls = paths_solver_calls(graph->cases.paths),
                              .effort = effort_of(self),
-                             .has_hit_limit = space->has_hit_limit};
+                             .has_hit_limit = graph->has_hit_limit};
 }

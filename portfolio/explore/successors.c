@@ -1,22 +1,22 @@
-/* The edges of the graph that space.h describes. */
-#include "portfolio/explore/space.h"
+/* The edges of the graph that graph.h describes. */
+#include "portfolio/explore/graph.h"
 
 /* Stopping early is always sound: it only stores one more state. */
 enum { MAX_RUN = 4096, MAX_SYMBOLS_IN_RUN = 8 };
 
-static bool may_take(Space *space, uint32_t thread, const Action *action) {
-    if (!cases_decide(&space->cases, world_attempt(space->world, thread, action))) {
+static bool may_take(Graph *graph, uint32_t thread, const Action *action) {
+    if (!cases_decide(&graph->cases, world_attempt(graph->world, thread, action))) {
         return false;
     }
     bool is_over =
-        action->step->kind == STEP_CREATE && space->world->thread_count >= space->thread_limit;
-    space->has_hit_limit |= is_over;
+        action->step->kind == STEP_CREATE && graph->world->thread_count >= graph->thread_limit;
+    graph->has_hit_limit |= is_over;
     return !is_over;
 }
 
-static bool is_any_on(Space *space, uint32_t thread, const Action *probes, uint32_t count) {
+static bool is_any_on(Graph *graph, uint32_t thread, const Action *probes, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        if (cases_decide(&space->cases, world_attempt(space->world, thread, &probes[i]))) {
+        if (cases_decide(&graph->cases, world_attempt(graph->world, thread, &probes[i]))) {
             return true;
         }
     }
@@ -24,10 +24,10 @@ static bool is_any_on(Space *space, uint32_t thread, const Action *probes, uint3
 }
 
 /* NULL unless exactly one step is enabled. It is then the one that was last attempted. */
-static const Action *only_move(Space *space, uint32_t thread, const Place *place) {
+static const Action *only_move(Graph *graph, uint32_t thread, const Place *place) {
     const Action *found = NULL;
     for (uint32_t i = 0; i < place->move_count; i++) {
-        if (may_take(space, thread, &place->moves[i])) {
+        if (may_take(graph, thread, &place->moves[i])) {
             if (found) {
                 return NULL;
             }
@@ -38,13 +38,13 @@ static const Action *only_move(Space *space, uint32_t thread, const Place *place
         }
     }
     bool was_last = found == &place->moves[place->move_count - 1];
-    return found && (was_last || may_take(space, thread, found)) ? found : NULL;
+    return found && (was_last || may_take(graph, thread, found)) ? found : NULL;
 }
 
-static uint32_t only_match(Space *space, const Action *join) {
+static uint32_t only_match(Graph *graph, const Action *join) {
     uint32_t found = NO_ID;
-    for (uint32_t other = 0; other < space->world->thread_count; other++) {
-        if (cases_decide(&space->cases, world_match(space->world, join, other))) {
+    for (uint32_t other = 0; other < graph->world->thread_count; other++) {
+        if (cases_decide(&graph->cases, world_match(graph->world, join, other))) {
             if (found != NO_ID) {
                 return NO_ID;
             }
@@ -55,18 +55,18 @@ static uint32_t only_match(Space *space, const Action *join) {
 }
 
 /* Returns the step, or NULL if there is not just one way to go; then the caller winds back. */
-static const Step *take_only_step(Space *space, uint32_t thread, const Place *place) {
-    if (is_any_on(space, thread, place->failures, place->failure_count) ||
-        is_any_on(space, thread, place->waits, place->wait_count)) {
+static const Step *take_only_step(Graph *graph, uint32_t thread, const Place *place) {
+    if (is_any_on(graph, thread, place->failures, place->failure_count) ||
+        is_any_on(graph, thread, place->waits, place->wait_count)) {
         return NULL;
     }
-    const Action *action = only_move(space, thread, place);
-    uint32_t joined = action && place->is_join ? only_match(space, action) : NO_ID;
-    if (!action || space->cases.has_forked || (place->is_join && joined == NO_ID)) {
+    const Action *action = only_move(graph, thread, place);
+    uint32_t joined = action && place->is_join ? only_match(graph, action) : NO_ID;
+    if (!action || graph->cases.has_forked || (place->is_join && joined == NO_ID)) {
         return NULL;
     }
-    world_take(space->world, thread, action, joined);
-    return space->cases.has_forked ? NULL : action->step;
+    world_take(graph->world, thread, action, joined);
+    return graph->cases.has_forked ? NULL : action->step;
 }
 
 /* Notices, by Brent's method, when a thread that runs alone seems to go round in circles. */
@@ -93,11 +93,11 @@ static bool is_repeating(CycleWatch *watch, const World *world, uint32_t thread)
     return false;
 }
 
-static bool runs_alone(Space *space, uint32_t thread, const Place *place, const Step *last) {
+static bool runs_alone(Graph *graph, uint32_t thread, const Place *place, const Step *last) {
     if (place->kind == LOCATION_ATOMIC) {
         return place->access_count == 0;
     }
-    return persistence_is_alone(space->persistence, thread, last);
+    return persistence_is_alone(graph->persistence, thread, last);
 }
 
 static bool has_started_atomic_thread(World *world, const Step *step) {
@@ -105,80 +105,80 @@ static bool has_started_atomic_thread(World *world, const Step *step) {
            world_place_of(world, world->thread_count - 1)->kind == LOCATION_ATOMIC;
 }
 
-static void run_on(Space *space, uint32_t thread, const Step *first) {
-    World *world = space->world;
-    Cases *cases = &space->cases;
+static void run_on(Graph *graph, uint32_t thread, const Step *first) {
+    World *world = graph->world;
+    Cases *cases = &graph->cases;
     CycleWatch watch = {0};
     const Step *taken = first;
     const Step *last = NULL; /* what persistence_is_alone has yet to be told */
     for (unsigned length = 0; length < MAX_RUN; length++) {
         const Place *place = world_place_of(world, thread);
         if (place->move_count == 0 || has_started_atomic_thread(world, taken) ||
-            !runs_alone(space, thread, place, last) ||
+            !runs_alone(graph, thread, place, last) ||
             (place->is_loop_head && is_repeating(&watch, world, thread)) ||
-            __builtin_popcountll(cases->used.symbols ^ space->used.symbols) > MAX_SYMBOLS_IN_RUN) {
+            __builtin_popcountll(cases->used.symbols ^ graph->used.symbols) > MAX_SYMBOLS_IN_RUN) {
             return;
         }
         Mark mark = world_mark(world);
         cases->has_forked = false;
-        taken = take_only_step(space, thread, place);
+        taken = take_only_step(graph, thread, place);
         if (!taken) {
             world_rewind(world, mark);
             return;
         }
         last = place->kind == LOCATION_ATOMIC ? NULL : taken;
-        space->step_count++;
+        graph->step_count++;
     }
 }
 
-static void take_and_emit(Space *space, uint32_t thread, const Action *action, uint32_t joined) {
-    world_take(space->world, thread, action, joined);
-    if (space->is_reduced) {
-        space->cases.is_single = true;
-        run_on(space, thread, action->step);
-        space->cases.is_single = false;
+static void take_and_emit(Graph *graph, uint32_t thread, const Action *action, uint32_t joined) {
+    world_take(graph->world, thread, action, joined);
+    if (graph->is_reduced) {
+        graph->cases.is_single = true;
+        run_on(graph, thread, action->step);
+        graph->cases.is_single = false;
     }
-    if (persistence_expects_checks(space->persistence)) {
-        recycler_collect(space->cases.recycler);
-        space->emit(space, space->context);
+    if (persistence_expects_checks(graph->persistence)) {
+        recycler_collect(graph->cases.recycler);
+        graph->emit(graph, graph->context);
     }
 }
 
-static void expand_action(Space *space, uint32_t thread, const Action *action, uint32_t joined) {
-    World *world = space->world;
+static void expand_action(Graph *graph, uint32_t thread, const Action *action, uint32_t joined) {
+    World *world = graph->world;
     Mark mark = world_mark(world);
     do {
-        space->cases.used = space->used;
-        space->step_count++;
-        if (may_take(space, thread, action) &&
-            (joined == NO_ID || cases_decide(&space->cases, world_match(world, action, joined)))) {
-            take_and_emit(space, thread, action, joined);
+        graph->cases.used = graph->used;
+        graph->step_count++;
+        if (may_take(graph, thread, action) &&
+            (joined == NO_ID || cases_decide(&graph->cases, world_match(world, action, joined)))) {
+            take_and_emit(graph, thread, action, joined);
         }
         world_rewind(world, mark);
-    } while (cases_advance(&space->cases));
+    } while (cases_advance(&graph->cases));
 }
 
-static void expand_thread(Space *space, uint32_t thread) {
-    World *world = space->world;
+static void expand_thread(Graph *graph, uint32_t thread) {
+    World *world = graph->world;
     const Place *place = world_place_of(world, thread);
     for (uint32_t i = 0; !place->is_join && i < place->move_count; i++) {
-        expand_action(space, thread, &place->moves[i], NO_ID);
+        expand_action(graph, thread, &place->moves[i], NO_ID);
     }
     for (uint32_t other = 0; place->is_join && other < world->thread_count; other++) {
         if (world_place_of(world, other)->kind == LOCATION_FINISHED &&
             !world_has_twin_before(world, other)) {
-            expand_action(space, thread, &place->moves[0], other);
+            expand_action(graph, thread, &place->moves[0], other);
         }
     }
 }
 
-void space_expand(Space *space, bool is_chosen) {
-    World *world = space->world;
+void graph_expand(Graph *graph, bool is_chosen) {
+    World *world = graph->world;
     world->calculator.epoch++;
     calculator_allow_splits(&world->calculator, true);
     for (uint32_t thread = 0; thread < world->thread_count; thread++) {
-        if (space->movers[thread] && space->chosen[thread] == is_chosen) {
-            expand_thread(space, thread);
+        if (graph->movers[thread] && graph->chosen[thread] == is_chosen) {
+            expand_thread(graph, thread);
         }
     }
     calculator_allow_splits(&world->calculator, false);

@@ -27,40 +27,40 @@ static void copy_journal(Tracer *tracer, const World *world) {
     }
 }
 
-static void compare_successor(Space *space, void *context) {
+static void compare_successor(Graph *graph, void *context) {
     Tracer *tracer = context;
-    g_autofree uint64_t *words = g_new(uint64_t, packer_bound(&space->packer));
-    uint32_t length = packer_pack(&space->packer, words);
+    g_autofree uint64_t *words = g_new(uint64_t, packer_bound(&graph->packer));
+    uint32_t length = packer_pack(&graph->packer, words);
     if (!tracer->target || tracer->target->length != length ||
         memcmp(tracer->target->words, words, length * sizeof *words) != 0) {
         return;
     }
     tracer->target = NULL;
-    for (; tracer->numbers->len < space->world->thread_count; tracer->created++) {
+    for (; tracer->numbers->len < graph->world->thread_count; tracer->created++) {
         g_array_append_val(tracer->numbers, tracer->created);
     }
-    copy_journal(tracer, space->world);
+    copy_journal(tracer, graph->world);
     GArray *sorted = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (uint32_t i = 0; i < space->packer.thread_count; i++) {
-        uint32_t number = number_of(tracer, space->packer.threads[i].thread);
+    for (uint32_t i = 0; i < graph->packer.thread_count; i++) {
+        uint32_t number = number_of(tracer, graph->packer.threads[i].thread);
         g_array_append_val(sorted, number);
     }
     g_array_unref(tracer->numbers);
     tracer->numbers = sorted;
 }
 
-static void trace_edge(Space *space, Tracer *tracer, const PoolEntry *from, const PoolEntry *to) {
+static void trace_edge(Graph *graph, Tracer *tracer, const PoolEntry *from, const PoolEntry *to) {
     tracer->target = to;
-    space_load(space, from->words);
-    space_choose(space);
-    space_expand(space, true);
+    graph_load(graph, from->words);
+    graph_choose(graph);
+    graph_expand(graph, true);
     if (tracer->target) {
-        space_expand(space, false);
+        graph_expand(graph, false);
     }
     g_assert(!tracer->target);
 }
 
-Sketch trace_back(Space *space, const Pool *states, PoolId last, const Violation *violation) {
+Sketch trace_back(Graph *graph, const Pool *states, PoolId last, const Violation *violation) {
     g_autoptr(GPtrArray) chain = g_ptr_array_new();
     for (PoolId id = last; id != 0; id = pool_entry(states, id)->tag) {
         g_ptr_array_add(chain, pool_entry(states, id));
@@ -71,16 +71,16 @@ Sketch trace_back(Space *space, const Pool *states, PoolId last, const Violation
                      .numbers = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
                      .created = 1};
     g_array_set_size(tracer.numbers, 1);
-    Space before = *space;
-    space->emit = compare_successor;
-    space->context = &tracer;
-    world_keep_journal(space->world);
+    Graph before = *graph;
+    graph->emit = compare_successor;
+    graph->context = &tracer;
+    world_keep_journal(graph->world);
     for (guint i = chain->len - 1; i > 0; i--) {
-        trace_edge(space, &tracer, chain->pdata[i], chain->pdata[i - 1]);
+        trace_edge(graph, &tracer, chain->pdata[i], chain->pdata[i - 1]);
     }
-    world_drop_journal(space->world);
-    space->emit = before.emit;
-    space->context = before.context;
+    world_drop_journal(graph->world);
+    graph->emit = before.emit;
+    graph->context = before.context;
     for (uint32_t i = 0; i < violation->count; i++) {
         Probe probe = violation->probes[i];
         Event event = {number_of(&tracer, probe.thread), probe.action->step->id, NO_ID, 0};

@@ -9,9 +9,9 @@
 #include "portfolio/explore/pack.h"
 #include "portfolio/explore/persistent.h"
 
-typedef struct Space Space;
+typedef struct Graph Graph;
 
-struct Space {
+struct Graph {
     Cases cases;
     World *world;
     Packer packer;
@@ -21,7 +21,7 @@ struct Space {
     bool has_hit_limit;
     uint64_t step_count;
     /* Is called with the world in each successor from which a probe can still be reached. */
-    void (*emit)(Space *space, void *context);
+    void (*emit)(Graph *graph, void *context);
     void *context;
     /* Of the state that is loaded. */
     Mentions used;
@@ -33,16 +33,16 @@ struct Space {
 };
 
 /* Leaves the world in the initial state. */
-Space *space_new(const Layout *layout, bool is_reduced, uint32_t thread_limit);
-void space_free(Space *space);
+Graph *graph_new(const Layout *layout, bool is_reduced, uint32_t thread_limit);
+void graph_free(Graph *graph);
 
-void space_load(Space *space, const uint64_t *words);
+void graph_load(Graph *graph, const uint64_t *words);
 
 /* Reports the violations of the loaded state. Returns whether the inspector said to stop. */
-bool space_inspect(Space *space, const Inspector *inspector);
+bool graph_inspect(Graph *graph, const Inspector *inspector);
 
 /* Sets `movers` and `chosen`. Returns whether any mover was left out. */
-bool space_choose(Space *space);
+bool graph_choose(Graph *graph);
 
 /* Emits the successors by the threads that are chosen, or by those that are not. */
-void space_expand(Space *space, bool is_chosen);
+void graph_expand(Graph *graph, bool is_chosen);
