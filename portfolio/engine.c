@@ -4,5 +4,9 @@
 
 const Engine *const engines[] = {
     &explore_engine,
+#include "portfolio/modular/engine.h"
+
+const Engine *const engines[] = {
+    &modular_engine,
     NULL,
 };

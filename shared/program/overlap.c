@@ -91,6 +91,11 @@ static uint32_t joined_site(const Overlap *overlap, const Step *join) {
     return found;
 }
 
+StepId overlap_joined(const Overlap *overlap, const Step *join) {
+    uint32_t site = joined_site(overlap, join);
+    return site == NO_ID ? NO_ID : site_step(overlap, site)->id;
+}
+
 static void find_descendants(Overlap *overlap) {
     for (uint32_t site = 0; site < overlap->sites->len; site++) {
         const Step *step = site_step(overlap, site);

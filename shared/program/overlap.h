@@ -14,5 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Overlap, overlap_free)
 /* False only if no run has two different threads at these locations at once. */
 bool overlap_is_possible(const Overlap *overlap, LocationId first, LocationId second);
 
+/* The STEP_CREATE, taken at most once in a run, whose thread alone the join can take; or NO_ID. */
+StepId overlap_joined(const Overlap *overlap, const Step *join);
+
 /* True only if a thread at this location is the first thread, and all others have been joined. */
 bool overlap_is_alone(const Overlap *overlap, LocationId location);

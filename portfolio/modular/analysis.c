@@ -1,0 +1,141 @@
+/* Setting an analysis up, and its rounds. */
+#include "portfolio/modular/analysis.h"
+
+static Bag **new_bags(guint count) {
+    Bag **bags = g_new(Bag *, count);
+    for (guint i = 0; i < count; i++) {
+        bags[i] = bag_new();
+    }
+    return bags;
+}
+
+static void free_bags(Bag **bags, guint count) {
+    for (guint i = 0; i < count; i++) {
+        g_ptr_array_unref(bags[i]);
+    }
+    g_free((void *)bags);
+}
+
+static void narrow_ranges(Model *model, const Interval *ranges) {
+    for (VariableId id = 0; ranges != NULL && id < model->program->variables->len; id++) {
+        Variable *variable = &g_array_index(model->variables, Variable, id);
+        variable->low = MAX(variable->low, ranges[id].low);
+        variable->high = MIN(variable->high, ranges[id].high);
+    }
+}
+
+Analysis *analysis_new(const Program *program, const Effort *effort, const bool *settled,
+                       const Interval *ranges) {
+    Analysis *analysis = g_new(Analysis, 1);
+    Model *model = model_new(program, settled, effort->relates_threads);
+    narrow_ranges(model, ranges);
+    *analysis = (Analysis){.program = program,
+                           .effort = effort,
+                           .model = model,
+                           .claims = claims_new(model),
+                           .overlap = overlap_new(program),
+                           .thresholds = thresholds_new(),
+                           .locks = g_ptr_array_new(),
+                           .origins = g_new0(uint64_t, program->variables->len),
+                           .flow = flow_new(program),
+                           .entries = new_bags(program->routines->len),
+                           .reached = new_bags(program->locations->len),
+                           .offences = offences_new(),
+                           .work_limit = facts_work + effort->work_limit};
+    locks_find(analysis);
+    if (effort->relates_threads) {
+        fresh_find(analysis);
+    }
+    if (effort->counts) {
+        counters_find(analysis);
+        threads_count_unjoined(analysis);
+    }
+    return analysis;
+}
+
+void analysis_free(Analysis *analysis) {
+    g_array_unref(analysis->offences);
+    free_bags(analysis->reached, analysis->program->locations->len);
+    free_bags(analysis->entries, analysis->program->routines->len);
+    g_free(analysis->origins);
+    flow_free(analysis->flow);
+    g_ptr_array_unref(analysis->locks);
+    g_clear_pointer(&analysis->invariants, invariants_free);
+    g_clear_pointer(&analysis->interference, interference_free);
+    thresholds_free(analysis->thresholds);
+    overlap_free(analysis->overlap);
+    claims_free(analysis->claims);
+    model_free(analysis->model);
+    g_free(analysis);
+}
+
+static void run_round(Analysis *analysis) {
+    const Program *program = analysis->program;
+    analysis->round++;
+    analysis->has_changed = false;
+    g_array_set_size(analysis->offences, 0);
+    for (LocationId id = 0; id < program->locations->len; id++) {
+        g_ptr_array_set_size(analysis->reached[id], 0);
+    }
+    for (RoutineId id = 0; id < program->routines->len; id++) {
+        analysis->routine = id;
+        flow_interpret(analysis, id);
+    }
+    offences_judge(analysis);
+}
+
+/* Forgets all that was found, but not which resources were given up. */
+static void restart(Analysis *analysis) {
+    g_clear_pointer(&analysis->invariants, invariants_free);
+    g_clear_pointer(&analysis->interference, interference_free);
+    analysis->invariants = invariants_new();
+    analysis->interference = interference_new();
+    for (guint i = 0; i < analysis->locks->len; i++) {
+        if (claims_admit(analysis->claims, analysis->locks->pdata[i], CLAIM_LOCK)) {
+            invariants_add_lock(analysis, analysis->locks->pdata[i]);
+        }
+    }
+    for (RoutineId id = 0; id < analysis->program->routines->len; id++) {
+        g_ptr_array_set_size(analysis->entries[id], 0);
+    }
+    g_ptr_array_add(analysis->entries[0], threads_first_state(analysis));
+    analysis->must_restart = false;
+}
+
+bool analysis_run(Analysis *analysis) {
+    restart(analysis);
+    do {
+        if (analysis->must_restart) {
+            restart(analysis);
+        }
+        run_round(analysis);
+    } while ((analysis->has_changed || analysis->must_restart) && !analysis_is_exhausted(analysis));
+    return !analysis_is_exhausted(analysis);
+}
+
+bool analysis_may_meet(const Analysis *analysis, LocationId first, ClaimSet first_claims,
+                       LocationId second, ClaimSet second_claims) {
+    ClaimSet common = first_claims & second_claims;
+    return (common & COMPANY) != 0 && ((first_claims | second_claims) & CHILD) != 0 &&
+           (common & analysis->claims->exclusive) == 0 &&
+           overlap_is_possible(analysis->overlap, first, second);
+}
+
+State *analysis_sample(Analysis *analysis, const State *state, uint64_t mask) {
+    State *sample = state_copy(state);
+    invariants_sample(analysis, sample, mask);
+    claims_assume(analysis->claims, sample, mask);
+    return sample;
+}
+
+Facts *analysis_conjoin(const Analysis *analysis, const State *own, const State *foreign) {
+    Facts *both = facts_copy(own->facts);
+    facts_add_all(both, foreign->facts);
+    facts_assume(both, claims_exclusion(analysis->claims, own->claims, foreign->claims));
+    return both;
+}
+
+bool analysis_excludes(const Analysis *analysis, const Facts *both, Term formula) {
+    unsigned depth = analysis->effort->proof_depth;
+    return facts_refute(both, formula, depth + 2) || facts_are_refuted(both, UINT64_MAX, depth / 2);
+}

@@ -1,0 +1,184 @@
+/* One run of the thread-modular analysis, and the interfaces between its parts.
+ *
+ * Each routine is interpreted on its own, in rounds. A state at a location holds for any thread
+ * that stands there, at any time, whatever the others do meanwhile. What they may do is gathered
+ * as *effects*; what they all keep true, as *invariants*. A round that adds nothing which an
+ * earlier part of it relied on is a proof, for any number of threads. */
+#pragma once
+
+#include "portfolio/modular/claims.h"
+#include "shared/program/overlap.h"
+
+/* How hard to try. */
+typedef struct {
+    unsigned width;           /* states with the same claims at one location */
+    unsigned loop_width;      /* the same at the head of a loop */
+    unsigned invariant_width; /* and in the invariant of a lock */
+    unsigned proof_depth;     /* nested case splits */
+    bool relates_threads;     /* invariants, facts that survive interference, fresh objects */
+    bool counts;              /* tickets, shares and the number of threads not joined */
+    uint64_t work_limit;      /* see facts_work */
+} Effort;
+
+typedef struct Interference Interference;
+typedef struct Invariants Invariants;
+typedef struct Flow Flow;
+
+typedef struct {
+    const Program *program;
+    const Effort *effort;
+    Model *model;
+    Claims *claims;
+    Overlap *overlap;
+    Thresholds *thresholds;
+    Interference *interference;
+    Invariants *invariants;
+    Flow *flow;
+    GPtrArray *locks;  /* Term: the variables that were taken for locks at first */
+    uint64_t *origins; /* by variable of the program: the fresh inputs that its value may be from */
+
+    Bag **entries;    /* by routine */
+    Bag **reached;    /* by location, in this round */
+    GArray *offences; /* in this round */
+    uint64_t round;
+    uint64_t work_limit;
+    RoutineId routine; /* being interpreted */
+    bool is_recording; /* false while a loop is still being iterated: nothing is published then */
+    bool has_changed;  /* this round is no proof */
+    bool must_restart; /* a resource has been given up */
+} Analysis;
+
+/* ---- analysis.c ---- */
+
+/* `ranges`, by variable, may narrow the program's own; it may be NULL. */
+Analysis *analysis_new(const Program *program, const Effort *effort, const bool *settled,
+                       const Interval *ranges);
+void analysis_free(Analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+
+/* False if the work limit came first; `reached` then means nothing. */
+bool analysis_run(Analysis *analysis);
+
+static inline bool analysis_is_exhausted(const Analysis *analysis) {
+    return facts_work > analysis->work_limit;
+}
+
+/* Whether two threads with these claims can stand at these locations at once. */
+bool analysis_may_meet(const Analysis *analysis, LocationId first, ClaimSet first_claims,
+                       LocationId second, ClaimSet second_claims);
+
+/* A copy of the state with all that is known at this instant of the variables that meet `mask`. */
+State *analysis_sample(Analysis *analysis, const State *state, uint64_t mask);
+
+/* The facts of two threads at one instant; those of the second are foreign already. */
+Facts *analysis_conjoin(const Analysis *analysis, const State *own, const State *foreign);
+
+/* Whether the facts of two threads contradict each other, or exclude `formula`. */
+bool analysis_excludes(const Analysis *analysis, const Facts *both, Term formula);
+
+/* ---- flow.c: the order in which locations are visited, and the iteration of loops ---- */
+
+Flow *flow_new(const Program *program);
+void flow_free(Flow *flow);
+void flow_interpret(Analysis *analysis, RoutineId routine);
+
+/* ---- transfer.c ---- */
+
+/* The state at the instant of a step or probe, with its inputs drawn anew. */
+State *transfer_prepare(Analysis *analysis, const State *state, const Action *action);
+
+/* Appends the states after a step that is no probe. */
+void transfer(Analysis *analysis, const State *state, const Action *action, Bag *successors);
+
+/* Forgets the locals and inputs that are dead at the location; unless `is_thorough`, only those on
+ * which no other fact depends. With NO_ID, all are dead, and the keys of claims too. */
+void forget_dead(const Analysis *analysis, Facts *facts, LocationId location, bool is_thorough);
+
+/* ---- threads.c ---- */
+
+void threads_count_unjoined(Analysis *analysis);
+State *threads_first_state(const Analysis *analysis);
+
+/* Starts the child of a STEP_CREATE, from the parent's state before the assignments. */
+void threads_start_child(Analysis *analysis, const State *parent, const Action *action,
+                         ClaimSet handed_over);
+
+/* Notices that the first thread is alone again. */
+void threads_notice_solitude(Analysis *analysis, State *state, LocationId location);
+
+/* ---- interference.c ---- */
+
+Interference *interference_new(void);
+void interference_free(Interference *interference);
+void interference_record(Analysis *analysis, const State *before, const Action *action);
+
+/* Drops the facts that another thread could make false while this one stands at the location. */
+void interference_apply(Analysis *analysis, State *state, LocationId location);
+
+/* ---- invariants.c ---- */
+
+Invariants *invariants_new(void);
+void invariants_free(Invariants *invariants);
+void invariants_add_lock(Analysis *analysis, Term lock);
+
+/* The invariant of a lock, or NULL if it has none; for NULL, the global one. */
+const Bag *invariants_of(const Analysis *analysis, Term lock);
+
+/* What holds whenever there is company; NULL if nothing is known. */
+const Facts *invariants_global(const Analysis *analysis);
+void invariants_sample(const Analysis *analysis, State *state, uint64_t mask);
+
+/* The first thread, which was alone, has created another and is now in this state. */
+void invariants_establish(Analysis *analysis, const State *state);
+
+/* Takes a state that has just found `lock` free, and appends it with what that tells. */
+void invariants_enter(const Analysis *analysis, State *state, Term lock, Bag *results);
+
+/* A step was taken with the claims `held`, and has led to `after`. */
+void invariants_update(Analysis *analysis, ClaimSet held, const Action *action, const State *after);
+
+/* ---- offences.c ---- */
+
+GArray *offences_new(void);
+
+/* Notes that the step breaks the rules for claims of this kind if `condition` holds in `state`. */
+void offences_note(Analysis *analysis, const State *state, const Action *action, ClaimKind kind,
+                   Term resource, Term condition);
+
+/* Gives up the resources against which an offence may have hurt a holder. */
+void offences_judge(Analysis *analysis);
+
+/* ---- locks.c, counters.c, fresh.c ----
+ *
+ * Each looks at the state before the assignments of a step. `take` adds the claims that the step
+ * gains, and `give_up` says which ones it loses. */
+
+void locks_find(Analysis *analysis);
+/* Takes `state`, and appends its cases: a test-and-set may or may not get the lock. */
+void locks_take(Analysis *analysis, State *state, const Action *action, Bag *cases);
+ClaimSet locks_give_up(Analysis *analysis, const State *state, const Action *action);
+
+void counters_find(Analysis *analysis);
+/* Both at once; it adds to `*handed_over` what the child of a STEP_CREATE gets. */
+ClaimSet counters_update(Analysis *analysis, State *state, const Action *action,
+                         ClaimSet *handed_over);
+
+void fresh_find(Analysis *analysis);
+
+/* The fresh inputs, as a mask, whose numbers may be the value of `term`. */
+uint64_t fresh_origins(const Analysis *analysis, Term term);
+void fresh_take(Analysis *analysis, State *state, const Action *action);
+ClaimSet fresh_give_up(const Analysis *analysis, const State *state, const Action *action,
+                       ClaimSet *handed_over);
+
+/* The names, and their secrets, that no local of the state is known to hold any more. */
+ClaimSet fresh_forgotten(const Analysis *analysis, const State *state);
+
+/* ---- probes.c ---- */
+
+/* Sets `settled`, by step, for the probes that the finished analysis shows to be harmless. */
+void probes_settle(Analysis *analysis, bool *settled);
+
+/* ---- deadlock.c ---- */
+
+bool deadlock_is_possible(Analysis *analysis, const bool *settled);

@@ -1,0 +1,79 @@
+/* How the domain looks at terms. */
+#pragma once
+
+#include "shared/term/interval.h"
+
+/* factor * form + constant; `form` is NULL for a constant. */
+typedef struct {
+    Term form;
+    Number factor, constant;
+} Linear;
+
+Linear linear_of(Term term);
+
+/* The range of the form that puts the whole in `range`. */
+Interval linear_solve(Linear linear, Interval range);
+
+static inline uint32_t form_length(Term form) { return form->kind == TERM_SUM ? form->arity : 1; }
+static inline Term form_atom(Term form, uint32_t i) {
+    return form->kind == TERM_SUM ? form->arguments[i] : form;
+}
+static inline Number form_coefficient(Term form, uint32_t i) {
+    return form->kind == TERM_SUM ? form->coefficients[i] : 1;
+}
+
+/* 0 if `atom` is no summand. */
+Number form_coefficient_of(Term form, Term atom);
+
+/* Whether the coefficients are small enough to compute with, and the atoms few enough to pay. */
+bool form_is_modest(Term form);
+
+/* What `atom`, of coefficient 1 or -1, equals if the form has this value. */
+Term form_solve(Term form, Term atom, Number value);
+
+static inline Number magnitude(Number value) { return value < 0 ? -value : value; }
+
+/* The variables of a term, NULL after the last. The list lives as long as the process. */
+const Term *variables_of(Term term);
+
+bool has_part(Term term, Term part);
+Term replace_part(Term term, Term part, Term replacement);
+
+/* The first subterm of this kind, or NULL. */
+Term find_part(Term term, TermKind kind);
+
+/* Appends the integer array cells within `term` that `cells` does not hold yet. */
+void collect_cells(Term term, GPtrArray *cells);
+
+/* A variable that nothing constrains or assigns, so that what is known of the cell at this index is
+ * known of every cell. There is one for each dimension, from 0. */
+Term any_index(unsigned dimension);
+bool is_any_index(Term term);
+bool mentions_any_index(Term term);
+
+/* The array variable that a cell, or a row of cells, is read from; NULL if it is no variable. */
+Term cell_array(Term cell);
+
+/* The cell of the same variable with any_index for every index. */
+Term any_cell(Term cell);
+
+/* The cell of `array`, any term, at the indices of `cell`. */
+Term same_cell_of(Term array, Term cell);
+
+/* The first index of a cell. */
+Term cell_object(Term cell);
+
+/* Appends the cells of `variable` in which `value`, an array or a scalar, may differ from it, as
+ * far as its stores show them. An index that is not known is any_index. */
+void collect_written_cells(Term variable, Term value, GPtrArray *cells);
+
+/* Results by term, for one walk at a time: starting another forgets them. */
+typedef struct {
+    GArray *entries;
+    size_t size; /* of a result */
+    uint32_t walks;
+} Memo;
+
+uint32_t memo_start(Memo *memo);
+const void *memo_find(const Memo *memo, uint32_t walk, Term term);
+void memo_keep(Memo *memo, uint32_t walk, Term term, const void *result);

@@ -1,0 +1,226 @@
+/* Claims on fresh numbers, which name objects. The thread that draws one has its *name*, and may
+ * hand that to a child. The number is also its *secret*, until it may have been stored or passed.
+ */
+#include "portfolio/modular/analysis.h"
+#include "portfolio/modular/facts/forms.h"
+
+/* Visits the terms whose value may become that of `term`, or of one of its cells. */
+static void visit_sources(Term term, TermVisitor visit, void *context) {
+    static Memo seen;
+    uint32_t walk = memo_start(&seen);
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    for (g_ptr_array_add(open, (gpointer)term); open->len > 0;) {
+        term = g_ptr_array_steal_index(open, open->len - 1);
+        if (term->sort == SORT_BOOLEAN || term->variable_mask == 0 ||
+            memo_find(&seen, walk, term) != NULL) {
+            continue;
+        }
+        memo_keep(&seen, walk, term, "");
+        if (term->kind == TERM_VARIABLE) {
+            visit(term, context);
+        }
+        for (uint32_t i = 0; i < term->arity; i++) {
+            if (i != 1 || (term->kind != TERM_SELECT && term->kind != TERM_STORE)) {
+                g_ptr_array_add(open, (gpointer)term->arguments[i]);
+            }
+        }
+    }
+}
+
+typedef struct {
+    const Analysis *analysis;
+    uint64_t origins;
+} Gathering;
+
+static void gather_origins(Term variable, void *context) {
+    Gathering *gathering = context;
+    const Analysis *analysis = gathering->analysis;
+    gathering->origins |= model_is_ghost(analysis->model, variable)
+                              ? 0
+                              : analysis->origins[variable->symbol.variable];
+}
+
+uint64_t fresh_origins(const Analysis *analysis, Term term) {
+    Gathering gathering = {analysis, 0};
+    visit_sources(term, gather_origins, &gathering);
+    return gathering.origins;
+}
+
+static bool flow_into(Analysis *analysis, VariableId variable, uint64_t origins) {
+    uint64_t before = analysis->origins[variable];
+    analysis->origins[variable] |= origins;
+    return analysis->origins[variable] != before;
+}
+
+/* Follows the program's own steps, not the model's: a number may travel through any variable. */
+static bool spread_origins(Analysis *analysis, const Step *step) {
+    bool changed = false;
+    for (uint32_t i = 0; i < step->assignment_count; i++) {
+        const Assignment *assignment = &step->assignments[i];
+        changed |=
+            flow_into(analysis, assignment->variable, fresh_origins(analysis, assignment->value));
+    }
+    for (uint32_t i = 0; step->kind == STEP_CREATE && i < step->argument_count; i++) {
+        changed |=
+            flow_into(analysis, program_routine(analysis->program, step->started)->parameters[i],
+                      fresh_origins(analysis, step->arguments[i]));
+    }
+    for (uint32_t i = 0; i < step->result_count; i++) {
+        changed |= flow_into(analysis, step->results[i], UINT64_MAX);
+    }
+    return changed;
+}
+
+/* The origins of the numbers that select objects, where a claim can tell two apart. */
+static uint64_t origins_of_objects(const Analysis *analysis, const Action *action) {
+    uint64_t origins =
+        action->step->kind == STEP_ACCESS ? fresh_origins(analysis, action->access.object) : 0;
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    for (guint i = 0; i < action->targets->len; i++) {
+        if (sort_dimensions(((Term)action->targets->pdata[i])->sort) > 0) {
+            collect_written_cells(action->targets->pdata[i], action->values->pdata[i], cells);
+        }
+    }
+    for (guint i = 0; i < cells->len; i++) {
+        Term object = cell_object(cells->pdata[i]);
+        origins |= is_any_index(object) ? 0 : fresh_origins(analysis, object);
+    }
+    return origins;
+}
+
+void fresh_find(Analysis *analysis) {
+    const Program *program = analysis->program;
+    bool changed = false;
+    for (VariableId id = 0; id < program->variables->len; id++) {
+        if (program_variable(program, id)->kind == VARIABLE_FRESH) {
+            changed |= flow_into(analysis, id, term_variable_bit(id));
+        }
+    }
+    uint64_t objects = 0;
+    while (changed) {
+        changed = false;
+        for (StepId id = 0; id < program->steps->len; id++) {
+            changed |= spread_origins(analysis, program_step(program, id));
+            objects |= origins_of_objects(analysis, &analysis->model->actions[id]);
+        }
+    }
+    for (VariableId id = 0; id < program->variables->len; id++) {
+        if (program_variable(program, id)->kind == VARIABLE_FRESH &&
+            (objects & term_variable_bit(id)) != 0) {
+            claims_resource(analysis->claims, model_term(analysis->model, id))->admits[CLAIM_NAME] =
+                true;
+        }
+    }
+}
+
+/* No object that the state speaks of has the new number. */
+static void assume_new(State *state, Term fresh) {
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    for (uint32_t i = 0; i < state->facts->count; i++) {
+        collect_cells(state->facts->items[i].form, cells);
+    }
+    for (guint i = 0; i < cells->len; i++) {
+        Term object = cell_object(cells->pdata[i]);
+        if (!mentions_any_index(object) && !has_part(object, fresh)) {
+            facts_assume(state->facts, term_not(term_equal(object, fresh)));
+        }
+    }
+}
+
+void fresh_take(Analysis *analysis, State *state, const Action *action) {
+    for (guint i = 0; i < action->reads->len; i++) {
+        Term fresh = action->reads->pdata[i];
+        if (model_variable(analysis->model, fresh)->kind != VARIABLE_FRESH) {
+            continue;
+        }
+        facts_bound(state->facts, fresh, (Interval){FIRST_FRESH, NUMBER_MAX});
+        if (!claims_admit(analysis->claims, fresh, CLAIM_NAME)) {
+            continue;
+        }
+        assume_new(state, fresh);
+        ClaimSet name = claims_intern(analysis->claims, CLAIM_NAME, fresh, 0);
+        claims_grant(analysis->claims, state, name, &fresh);
+        state->claims |= name == 0 ? 0 : claims_intern(analysis->claims, CLAIM_SECRET, fresh, 0);
+    }
+}
+
+/* Whether the value may be the number that is claimed, or hold it. */
+static bool may_be(const Analysis *analysis, const State *state, Term value, const Claim *name) {
+    return (fresh_origins(analysis, value) & name->resource->variable_mask) != 0 &&
+           (value->sort != SORT_INTEGER ||
+            (value->kind != TERM_VARIABLE && value->kind != TERM_SELECT) ||
+            !facts_refute(state->facts, term_equal(value, name->keys[0]), 0));
+}
+
+static bool may_leak_into(const Analysis *analysis, const State *state, Term variable, Term value,
+                          const Claim *name) {
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    collect_written_cells(variable, value, cells);
+    for (guint i = 0; i < cells->len; i++) {
+        Term cell = cells->pdata[i];
+        bool is_own = cell != variable && facts_normalise(state->facts, cell_object(cell)) ==
+                                              facts_normalise(state->facts, name->keys[0]);
+        Term stored = same_cell_of(value, cell);
+        if (!is_own && (mentions_any_index(cell)
+                            ? (fresh_origins(analysis, stored) & name->resource->variable_mask) != 0
+                            : may_be(analysis, state, stored, name))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What goes into a variable that the model leaves out never comes back to one that it keeps. */
+static bool may_leak(const Analysis *analysis, const State *state, const Action *action,
+                     const Claim *name) {
+    for (guint i = 0; i < action->targets->len; i++) {
+        Term target = action->targets->pdata[i];
+        if (model_is_shared(analysis->model, target) &&
+            may_leak_into(analysis, state, target, action->values->pdata[i], name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+ClaimSet fresh_give_up(const Analysis *analysis, const State *state, const Action *action,
+                       ClaimSet *handed_over) {
+    const Claims *claims = analysis->claims;
+    bool ends = program_location(analysis->program, action->step->to)->kind == LOCATION_FINISHED;
+    ClaimSet lost = 0;
+    for (ClaimSet names = claims_select(claims, state->claims, CLAIM_NAME, NULL); names != 0;
+         names &= names - 1) {
+        const Claim *name = claims_first(claims, names);
+        ClaimSet secret = claims_select(claims, state->claims, CLAIM_SECRET, name->resource);
+        bool leaks = secret != 0 && (ends || may_leak(analysis, state, action, name));
+        for (guint i = 0; i < action->arguments->len; i++) {
+            Term argument = action->arguments->pdata[i];
+            if (argument != NULL && may_be(analysis, state, argument, name)) {
+                leaks = true;
+                *handed_over |= claims_only_first(names);
+            }
+        }
+        lost |= leaks ? secret : 0;
+    }
+    return lost;
+}
+
+ClaimSet fresh_forgotten(const Analysis *analysis, const State *state) {
+    const Claims *claims = analysis->claims;
+    ClaimSet forgotten = 0;
+    for (ClaimSet names = claims_select(claims, state->claims, CLAIM_NAME, NULL); names != 0;
+         names &= names - 1) {
+        const Claim *name = claims_first(claims, names);
+        bool is_known = false;
+        for (uint32_t i = 0; i < state->facts->count && !is_known; i++) {
+            const Fact *fact = &state->facts->items[i];
+            is_known = fact->pivot != NULL && fact->form->kind == TERM_SUM &&
+                       form_coefficient_of(fact->form, name->keys[0]) != 0;
+        }
+        if (!is_known) {
+            forgotten |= claims_only_first(names) |
+                         claims_select(claims, state->claims, CLAIM_SECRET, name->resource);
+        }
+    }
+    return forgotten;
+}

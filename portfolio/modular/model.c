@@ -1,0 +1,255 @@
+#include "portfolio/modular/model.h"
+
+#include "portfolio/modular/facts/forms.h"
+
+static Sort integer_sort(Sort sort) { return (Sort)(sort - sort_leaf(sort)); }
+
+Term model_term(const Model *model, VariableId variable) {
+    return term_variable((Symbol){.variable = variable},
+                         g_array_index(model->variables, Variable, variable).sort);
+}
+
+bool model_is_shared(const Model *model, Term variable) {
+    return !is_any_index(variable) && model_variable(model, variable)->kind == VARIABLE_SHARED;
+}
+
+static Term as_integer(Term term) {
+    return term->sort == SORT_BOOLEAN ? term_choice(term, term_integer(1), term_integer(0)) : term;
+}
+
+static Term as_formula(Term integer) { return term_at_most(term_integer(1), integer); }
+
+typedef struct {
+    Memo images;
+    uint32_t walk;
+} Translation;
+
+static Term image_of(const Translation *translation, Term term) {
+    return *(const Term *)memo_find(&translation->images, translation->walk, term);
+}
+
+static Term translate_node(Term term, Term *arguments) {
+    Term result = NULL;
+    switch (term->kind) {
+    case TERM_VARIABLE: result = term_variable(term->symbol, integer_sort(term->sort)); break;
+    case TERM_SELECT: result = term_select(arguments[0], arguments[1]); break;
+    case TERM_STORE: return term_store(arguments[0], arguments[1], as_integer(arguments[2]));
+    case TERM_FILLED: return term_filled(as_integer(arguments[0]));
+    case TERM_SAME: return term_equal(as_integer(arguments[0]), as_integer(arguments[1]));
+    default: return term_rebuild(term, arguments);
+    }
+    return term->sort == SORT_BOOLEAN ? as_formula(result) : result;
+}
+
+static bool is_new(Term term, void *context) {
+    const Translation *translation = context;
+    return memo_find(&translation->images, translation->walk, term) == NULL;
+}
+
+static void translate_subterm(Term term, void *context) {
+    Translation *translation = context;
+    g_autofree Term *arguments = g_new(Term, term->arity);
+    bool changes = term->kind == TERM_SAME || term->kind == TERM_VARIABLE ||
+                   (sort_dimensions(term->sort) > 0 && sort_leaf(term->sort) == SORT_BOOLEAN);
+    for (uint32_t i = 0; i < term->arity; i++) {
+        arguments[i] = image_of(translation, term->arguments[i]);
+        changes |= arguments[i] != term->arguments[i];
+    }
+    Term image = changes ? translate_node(term, arguments) : term;
+    memo_keep(&translation->images, translation->walk, term, (const void *)&image);
+}
+
+/* A formula stays a formula. The result depends on the term alone, so one walk serves all. */
+static Term translate(Term term) {
+    static Translation translation = {.images = {.size = sizeof(Term)}};
+    translation.walk = translation.walk == 0 ? memo_start(&translation.images) : translation.walk;
+    term_walk(term, is_new, translate_subterm, &translation);
+    return image_of(&translation, term);
+}
+
+Term model_translate(Term term) { return term == NULL ? NULL : as_integer(translate(term)); }
+
+static bool mark_relevant(Model *model, Term term) {
+    bool changed = false;
+    for (const Term *variable = variables_of(term); *variable != NULL; variable++) {
+        changed |= !model->is_relevant[(*variable)->symbol.variable];
+        model->is_relevant[(*variable)->symbol.variable] = true;
+    }
+    return changed;
+}
+
+static bool spread_relevance(Model *model, const Step *step) {
+    bool changed = false;
+    for (uint32_t i = 0; !step_is_probe(step) && i < step->assignment_count; i++) {
+        if (model->is_relevant[step->assignments[i].variable]) {
+            changed |= mark_relevant(model, step->assignments[i].value);
+        }
+    }
+    for (uint32_t i = 0; step->kind == STEP_CREATE && i < step->argument_count; i++) {
+        if (model->is_relevant[program_routine(model->program, step->started)->parameters[i]]) {
+            changed |= mark_relevant(model, step->arguments[i]);
+        }
+    }
+    return changed;
+}
+
+static void find_relevant(Model *model, const bool *settled) {
+    const Program *program = model->program;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        const Step *step = program_step(program, id);
+        if (step_is_probe(step) && settled[id]) {
+            continue;
+        }
+        mark_relevant(model, step->guard);
+        if (step->kind == STEP_ACCESS) {
+            mark_relevant(model, step->access.object);
+            mark_relevant(model, step->access.offset);
+            mark_relevant(model, step->access.size);
+        }
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (StepId id = program->steps->len; id-- > 0;) {
+            changed |= spread_relevance(model, program_step(program, id));
+        }
+    }
+}
+
+/* The conjuncts of `formula` that mention no variable which the model has lost track of. */
+static Term relevant_part(const Model *model, Term formula) {
+    Term part = term_true();
+    if (formula->kind == TERM_AND) {
+        for (uint32_t i = 0; i < formula->arity; i++) {
+            part = term_and(part, relevant_part(model, formula->arguments[i]));
+        }
+        return part;
+    }
+    for (const Term *variable = variables_of(formula); *variable != NULL; variable++) {
+        if (!model->is_relevant[(*variable)->symbol.variable]) {
+            return part;
+        }
+    }
+    return formula;
+}
+
+static void note_reads(const Model *model, Action *action, Term term) {
+    for (const Term *each = term == NULL ? NULL : variables_of(term); each != NULL && *each != NULL;
+         each++) {
+        if (!g_ptr_array_find(action->reads, *each, NULL)) {
+            g_ptr_array_add(action->reads, (gpointer)*each);
+            action->shared_mask |= model_is_shared(model, *each) ? (*each)->variable_mask : 0;
+        }
+    }
+}
+
+void model_add_assignment(Model *model, StepId step, Term target, Term value) {
+    Action *action = &model->actions[step];
+    g_ptr_array_add(action->targets, (gpointer)target);
+    g_ptr_array_add(action->values, (gpointer)value);
+    action->shared_mask |= model_is_shared(model, target) ? target->variable_mask : 0;
+    note_reads(model, action, value);
+}
+
+static void add_effects(Model *model, const Step *step) {
+    for (uint32_t i = 0; i < step->assignment_count; i++) {
+        const Assignment *assignment = &step->assignments[i];
+        if (model->is_relevant[assignment->variable]) {
+            model_add_assignment(model, step->id, model_term(model, assignment->variable),
+                                 model_translate(assignment->value));
+        }
+    }
+    for (uint32_t i = 0; i < step->result_count; i++) {
+        Term result = model_term(model, step->results[i]);
+        Variable received = *model_variable(model, result);
+        received.kind = VARIABLE_INPUT;
+        g_array_append_val(model->variables, received);
+        model_add_assignment(model, step->id, result, model_term(model, model->variables->len - 1));
+    }
+    Action *action = &model->actions[step->id];
+    for (uint32_t i = 0; step->kind == STEP_CREATE && i < step->argument_count; i++) {
+        VariableId parameter = program_routine(model->program, step->started)->parameters[i];
+        Term argument = model->is_relevant[parameter] ? model_translate(step->arguments[i]) : NULL;
+        g_ptr_array_add(action->arguments, (gpointer)argument);
+        note_reads(model, action, argument);
+    }
+}
+
+static void add_action(Model *model, const Step *step, bool assumes_defined) {
+    Term defined = assumes_defined ? relevant_part(model, step->defined) : term_true();
+    Action *action = &model->actions[step->id];
+    *action = (Action){.step = step,
+                       .test = translate(step->guard),
+                       .guard = translate(term_and(step->guard, defined)),
+                       .targets = g_ptr_array_new(),
+                       .values = g_ptr_array_new(),
+                       .arguments = g_ptr_array_new(),
+                       .access = step->access,
+                       .reads = g_ptr_array_new()};
+    note_reads(model, action, action->guard);
+    if (step->kind == STEP_ACCESS) {
+        Term *parts[] = {&action->access.object, &action->access.offset, &action->access.size};
+        for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+            *parts[i] = model_translate(*parts[i]);
+            note_reads(model, action, *parts[i]);
+        }
+    } else if (!step_is_probe(step)) {
+        add_effects(model, step);
+    }
+}
+
+Model *model_new(const Program *program, const bool *settled, bool assumes_defined) {
+    Model *model = g_new(Model, 1);
+    *model = (Model){.program = program,
+                     .variables = g_array_copy(program->variables),
+                     .actions = g_new(Action, program->steps->len),
+                     .is_relevant = g_new0(bool, program->variables->len),
+                     .liveness = liveness_new(program)};
+    for (VariableId id = 0; id < model->variables->len; id++) {
+        Variable *variable = &g_array_index(model->variables, Variable, id);
+        if (sort_leaf(variable->sort) == SORT_BOOLEAN) {
+            variable->low = 0;
+            variable->high = 1;
+        }
+        variable->sort = integer_sort(variable->sort);
+        variable->initial = model_translate(variable->initial);
+    }
+    find_relevant(model, settled);
+    for (StepId id = 0; id < program->steps->len; id++) {
+        add_action(model, program_step(program, id), assumes_defined);
+    }
+    return model;
+}
+
+void model_free(Model *model) {
+    for (StepId id = 0; id < model->program->steps->len; id++) {
+        Action *action = &model->actions[id];
+        g_ptr_array_unref(action->targets);
+        g_ptr_array_unref(action->values);
+        g_ptr_array_unref(action->arguments);
+        g_ptr_array_unref(action->reads);
+    }
+    g_array_unref(model->variables);
+    g_free(model->actions);
+    g_free(model->is_relevant);
+    liveness_free(model->liveness);
+    g_free(model);
+}
+
+Term model_add_ghost(Model *model, const char *name, VariableKind kind) {
+    Variable ghost = {
+        .name = name, .kind = kind, .routine = NO_ID, .low = NUMBER_MIN, .high = NUMBER_MAX};
+    g_array_append_val(model->variables, ghost);
+    return model_term(model, model->variables->len - 1);
+}
+
+Term model_add_counter(Model *model, const char *name) {
+    Term counter = model_add_ghost(model, name, VARIABLE_SHARED);
+    g_array_index(model->variables, Variable, counter->symbol.variable).initial = term_integer(0);
+    return counter;
+}
+
+Term action_value(const Action *action, Term variable) {
+    guint place = 0;
+    return g_ptr_array_find(action->targets, variable, &place) ? action->values->pdata[place]
+                                                               : variable;
+}

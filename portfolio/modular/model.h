@@ -1,0 +1,54 @@
+/* The program as the analysis reads it: Booleans have become integers, assignments that no probe
+ * depends on are gone, and there is room for ghost variables. Steps and variables keep their ids.
+ */
+#pragma once
+
+#include "shared/program/liveness.h"
+
+typedef struct {
+    const Step *step;
+    Term test;            /* the step's guard */
+    Term guard;           /* the same, with what is assumed to be defined */
+    GPtrArray *targets;   /* Term: the variables assigned */
+    GPtrArray *values;    /* Term: one for each target */
+    GPtrArray *arguments; /* Term: of a STEP_CREATE; NULL where nothing depends on it */
+    Access access;
+    GPtrArray *reads;     /* Term: the variables that all these read */
+    uint64_t shared_mask; /* of the shared variables read or assigned */
+} Action;
+
+typedef struct {
+    const Program *program;
+    GArray *variables; /* Variable: the program's, then ghosts */
+    Action *actions;   /* by step */
+    bool *is_relevant; /* by variable of the program */
+    Liveness *liveness;
+} Model;
+
+/* With `assumes_defined`, what a step's `defined` says of relevant variables joins its guard.
+ * Probes that are `settled` (by step) make nothing relevant. */
+Model *model_new(const Program *program, const bool *settled, bool assumes_defined);
+void model_free(Model *model);
+
+Term model_term(const Model *model, VariableId variable);
+
+/* A value in the program, or NULL, as the model writes it. */
+Term model_translate(Term term);
+
+/* A new integer variable, with no value yet. A local one belongs to every routine. */
+Term model_add_ghost(Model *model, const char *name, VariableKind kind);
+
+/* A new shared ghost that starts at 0. */
+Term model_add_counter(Model *model, const char *name);
+void model_add_assignment(Model *model, StepId step, Term target, Term value);
+
+static inline const Variable *model_variable(const Model *model, Term variable) {
+    return &g_array_index(model->variables, Variable, variable->symbol.variable);
+}
+static inline bool model_is_ghost(const Model *model, Term variable) {
+    return variable->symbol.variable >= model->program->variables->len;
+}
+bool model_is_shared(const Model *model, Term variable);
+
+/* The value that the action gives a variable; the variable itself if it keeps its value. */
+Term action_value(const Action *action, Term variable);

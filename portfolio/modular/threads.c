@@ -1,0 +1,127 @@
+/* The start of the first thread and of the others, and when the first is alone again. */
+#include "portfolio/modular/analysis.h"
+
+/* A join removes a thread, so as many joins as creates leave none, whichever ids they name. */
+void threads_count_unjoined(Analysis *analysis) {
+    const Program *program = analysis->program;
+    bool joins_in_loop = false;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        const Step *step = program_step(program, id);
+        joins_in_loop |=
+            step->kind == STEP_JOIN && program_location(program, step->from)->is_in_loop;
+    }
+    if (!joins_in_loop) {
+        return;
+    }
+    Term unjoined = model_add_counter(analysis->model, "unjoined");
+    analysis->claims->unjoined = unjoined;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        StepKind kind = program_step(program, id)->kind;
+        if (kind == STEP_CREATE || kind == STEP_JOIN) {
+            Term change = term_integer(kind == STEP_CREATE ? 1 : -1);
+            model_add_assignment(analysis->model, id, unjoined, term_add(unjoined, change));
+        }
+    }
+}
+
+static void initialise(const Model *model, Facts *facts, VariableId id) {
+    Term variable = model_term(model, id);
+    Term value = model_variable(model, variable)->initial;
+    if (value != NULL && (model_is_ghost(model, variable) || model->is_relevant[id])) {
+        facts_assign(facts, 1, &variable, &value);
+    }
+}
+
+static void initialise_locals(const Analysis *analysis, Facts *facts, const Routine *routine) {
+    uint32_t count = 0;
+    const VariableId *live = liveness_at(analysis->model->liveness, routine->entry, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_parameter = false;
+        for (uint32_t j = 0; j < routine->parameter_count; j++) {
+            is_parameter |= routine->parameters[j] == live[i];
+        }
+        if (!is_parameter) {
+            initialise(analysis->model, facts, live[i]);
+        }
+    }
+}
+
+State *threads_first_state(const Analysis *analysis) {
+    const Model *model = analysis->model;
+    Facts *facts = facts_new(model->variables);
+    for (VariableId id = 0; id < model->variables->len; id++) {
+        if (model_is_shared(model, model_term(model, id))) {
+            initialise(model, facts, id);
+        }
+    }
+    initialise_locals(analysis, facts, program_routine(analysis->program, 0));
+    return state_new(facts, 0);
+}
+
+/* The parent's locals are foreign to the child, which may run the same routine. */
+static Facts *facts_of_child(const Analysis *analysis, const State *parent, const Action *action,
+                             ClaimSet handed_over) {
+    const Model *model = analysis->model;
+    const Routine *routine = program_routine(analysis->program, action->step->started);
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    for (guint i = 0; i < action->targets->len; i++) {
+        if (model_is_shared(model, action->targets->pdata[i])) {
+            g_ptr_array_add(targets, action->targets->pdata[i]);
+            g_ptr_array_add(values, action->values->pdata[i]);
+        }
+    }
+    for (guint i = 0; i < action->arguments->len; i++) {
+        if (action->arguments->pdata[i] != NULL) {
+            g_ptr_array_add(targets, (gpointer)model_term(model, routine->parameters[i]));
+            g_ptr_array_add(values, action->arguments->pdata[i]);
+        }
+    }
+    for (; handed_over != 0; handed_over &= handed_over - 1) {
+        const Claim *claim = claims_first(analysis->claims, handed_over);
+        for (unsigned i = 0; i < claim->key_count; i++) {
+            g_ptr_array_add(targets, (gpointer)claim->keys[i]);
+            g_ptr_array_add(values, (gpointer)claim->keys[i]);
+        }
+    }
+    for (guint i = 0; i < values->len; i++) {
+        values->pdata[i] = (gpointer)foreign_term(model, values->pdata[i]);
+    }
+    Facts *facts = foreign_facts(model, parent->facts);
+    facts_assign(facts, targets->len, (const Term *)targets->pdata, (const Term *)values->pdata);
+    return facts;
+}
+
+void threads_start_child(Analysis *analysis, const State *parent, const Action *action,
+                         ClaimSet handed_over) {
+    RoutineId started = action->step->started;
+    Facts *facts = facts_of_child(analysis, parent, action, handed_over);
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
+    facts_collect_variables(facts, variables);
+    for (guint i = 0; i < variables->len; i++) {
+        Term variable = variables->pdata[i];
+        if (variable->symbol.owner != THREAD_NONE) {
+            facts_forget(facts, variable);
+        }
+    }
+    initialise_locals(analysis, facts, program_routine(analysis->program, started));
+    State *child = state_new(facts, COMPANY | CHILD | handed_over);
+    /* Applying interference now keeps apart no states that it would make alike. */
+    interference_apply(analysis, child, program_routine(analysis->program, started)->entry);
+    if (bag_accumulate(analysis->entries[started], child, analysis->effort->loop_width,
+                       analysis->round, analysis->thresholds)) {
+        analysis->has_changed |= started <= analysis->routine;
+    }
+}
+
+void threads_notice_solitude(Analysis *analysis, State *state, LocationId location) {
+    if ((state->claims & (COMPANY | CHILD)) != COMPANY) {
+        return;
+    }
+    Term unjoined = analysis->claims->unjoined;
+    if (overlap_is_alone(analysis->overlap, location) ||
+        (unjoined != NULL && facts_range(state->facts, unjoined).high <= 0)) {
+        invariants_sample(analysis, state, UINT64_MAX);
+        state->claims &= ~COMPANY;
+    }
+}
