@@ -27,8 +27,12 @@ static void assume_range(Term read, void *context) {
     }
 }
 
-static void assume(Prover *prover, Term formula) {
+void prover_assume_ranges(Prover *prover, Term formula) {
     term_walk(formula, NULL, assume_range, prover);
+}
+
+static void assume(Prover *prover, Term formula) {
+    prover_assume_ranges(prover, formula);
     solver_assert(prover->solver, formula);
 }
 

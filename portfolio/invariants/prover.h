@@ -11,6 +11,9 @@ typedef struct {
     Term any_index;          /* as instance.h has it; NULL if no fact may speak of all cells */
 } Prover;
 
+/* Asserts the ranges of the variables and cells that `formula` reads. */
+void prover_assume_ranges(Prover *prover, Term formula);
+
 /* Opens a scope that holds `formula` and the ranges of what it reads, and asks for a model. The
  * caller may read the model, and then calls solver_pop. */
 SolverAnswer prover_open(Prover *prover, Term formula);

@@ -20,6 +20,9 @@ typedef enum {
 
 extern const Axis order_axis;
 
+/* The most rounds that a turn of `ratio` may have. */
+#define MAX_RATIO 1000
+
 typedef struct Order Order;
 
 /* A run starts in state 0. With `seq` and `random` it stays there. */

@@ -1,0 +1,42 @@
+#include "portfolio/refine/axes.h"
+
+#include "portfolio/reduction/order.h"
+
+static const AxisValue commute_values[] = {
+    [COMMUTE_CONDITIONAL] = {"conditional", NULL, "by the solver, given what the proof knows there"},
+    [COMMUTE_NONE] = {"none", NULL, "never: every interleaving is proved"},
+    [COMMUTE_SYNTACTIC] = {"syntactic", NULL, "if neither writes what the other uses"},
+    [COMMUTE_SEMANTIC] = {"semantic", NULL, "by the solver, in every state"},
+    [COMMUTE_ABSTRACT] = {"abstract", NULL,
+                          "like conditional, on only the variables that the proof mentions"},
+    [COMMUTE_STRATIFIED] = {"stratified", NULL, "abstract and conditional, kept safe by sleep maps"},
+};
+
+const Axis commute_axis = {"commute", "when two steps may be swapped", commute_values,
+                           G_N_ELEMENTS(commute_values)};
+
+static const AxisValue sleep_values[] = {
+    [SLEEP_MEMBRANE] = {"membrane", NULL, "sleep sets and weakly persistent membranes"},
+    [SLEEP_NONE] = {"none", NULL, "no reduction"},
+    [SLEEP_SETS] = {"sets", NULL, "the sleep set is part of the state"},
+    [SLEEP_REVISIT] = {"revisit", NULL, "one state, entered again with a smaller sleep set"},
+};
+
+const Axis sleep_axis = {"sleep", "how the reduction is built", sleep_values,
+                         G_N_ELEMENTS(sleep_values)};
+
+const char *axes_refusal(const Strategy *strategy) {
+    const Choice *order = &strategy->choices[AXIS_ORDER];
+    if (order->value == ORDER_RATIO &&
+        (MIN(order->parameters[0], order->parameters[1]) < 1 ||
+         MAX(order->parameters[0], order->parameters[1]) > MAX_RATIO)) {
+        return "each side of a ratio takes from 1 to " G_STRINGIFY(MAX_RATIO) " rounds";
+    }
+    if (strategy_commute(strategy) == COMMUTE_NONE && strategy_sleep(strategy) != SLEEP_NONE) {
+        return "where nothing commutes nothing may sleep, so commute=none needs sleep=none";
+    }
+    if (strategy_sleep(strategy) == SLEEP_NONE && strategy_commute(strategy) != COMMUTE_NONE) {
+        return "without a reduction no swap is made, so sleep=none needs commute=none";
+    }
+    return NULL;
+}

@@ -1,0 +1,123 @@
+#include "portfolio/refine/loop/learner.h"
+
+#include "portfolio/refine/search/view.h"
+
+enum {
+    MAX_ATTEMPTS = 4,
+    /* A proof that meets ever longer paths of the same actions this often is unrolling a loop. */
+    UNROLLINGS = 3,
+};
+
+struct Learner {
+    Product *product;
+    Port *port;
+    ReductionView *view;
+    PredicateSource *source;
+    GHashTable *meetings; /* Meeting, by the signature of a path */
+    GPtrArray *transitions;
+    GArray *controls;
+};
+
+typedef struct {
+    guint longest;
+    unsigned growths;
+} Meeting;
+
+Learner *learner_new(Product *product, const Strategy *strategy, Port *port) {
+    Learner *learner = g_new(Learner, 1);
+    ReductionView *view = view_new(product);
+    *learner = (Learner){
+        .product = product,
+        .port = port,
+        .view = view,
+        .source = predicate_source_new(strategy->choices[AXIS_PREDICATES], view, strategy->seed),
+        .meetings = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .transitions = g_ptr_array_new(),
+        .controls = g_array_new(false, false, sizeof(uint32_t)),
+    };
+    return learner;
+}
+
+void learner_free(Learner *learner) {
+    predicate_source_free(learner->source);
+    view_free(learner->view);
+    g_hash_table_unref(learner->meetings);
+    g_ptr_array_unref(learner->transitions);
+    g_array_unref(learner->controls);
+    g_free(learner);
+}
+
+/* Valid until the next call. */
+static Trace trace_of(Learner *learner, const GArray *path) {
+    g_ptr_array_set_size(learner->transitions, 0);
+    g_array_set_size(learner->controls, 0);
+    for (guint i = 0; i < path->len; i++) {
+        const Leg *leg = path_leg(path, i);
+        uint32_t control = leg->from == NULL ? NO_ID : leg->from->id;
+        g_ptr_array_add(learner->transitions, (gpointer)&leg->action->transition);
+        g_array_append_val(learner->controls, control);
+    }
+    return (Trace){learner->product->proof->program,
+                   (const Transition *const *)learner->transitions->pdata, path->len,
+                   &g_array_index(learner->controls, uint32_t, 0)};
+}
+
+TraceStatus learner_check(Learner *learner, const GArray *path, Values *values) {
+    Trace trace = trace_of(learner, path);
+    return trace_check(learner->source, &trace, values->initial,
+                       (GArray *const *)values->inputs->pdata);
+}
+
+/* The same for paths with the same set of actions. */
+static guint signature_of(const GArray *path) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    guint signature = 0;
+    for (guint i = 0; i < path->len; i++) {
+        const Action *action = path_leg(path, i)->action;
+        if (g_hash_table_add(seen, (gpointer)action)) {
+            guint mixed = (action->id + 1) * 0x9E3779B1U;
+            signature += mixed ^ (mixed >> 15U);
+        }
+    }
+    return signature;
+}
+
+static void watch_for_unrolling(Learner *learner, const GArray *path) {
+    gpointer key = GUINT_TO_POINTER(signature_of(path));
+    Meeting *meeting = g_hash_table_lookup(learner->meetings, key);
+    if (meeting == NULL) {
+        meeting = g_new0(Meeting, 1);
+        g_hash_table_insert(learner->meetings, key, meeting);
+    }
+    if (path->len > meeting->longest) {
+        meeting->longest = path->len;
+        if (++meeting->growths == UNROLLINGS) {
+            learner->port->yield(learner->port);
+        }
+    }
+}
+
+/* Keeps the predicates even where a local in them is dead. */
+static void let_linger(Product *product, const PredicateSet *predicates) {
+    predicate_set_unite(&product->proof->lingering, predicates);
+    product_restart(product);
+}
+
+bool learner_refute(Learner *learner, const GArray *path) {
+    Product *product = learner->product;
+    Trace trace = trace_of(learner, path);
+    watch_for_unrolling(learner, path);
+    for (unsigned attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        g_autoptr(GPtrArray) predicates = g_ptr_array_new();
+        predicates_for_trace(learner->source, &trace, attempt, predicates);
+        PredicateSet added = product_learn(product, predicates);
+        if (path_is_refuted(product, path)) {
+            return true;
+        }
+        let_linger(product, &added);
+        if (path_is_refuted(product, path)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,17 @@
+/* What a round does with its path: decides whether it can run, and if not, extends the proof. */
+#pragma once
+
+#include "portfolio/refine/loop/counterexample.h"
+
+typedef struct Learner Learner;
+
+/* The arguments outlive the result. */
+Learner *learner_new(Product *product, const Strategy *strategy, Port *port);
+void learner_free(Learner *learner);
+
+/* Fills `values` if the path can run. */
+TraceStatus learner_check(Learner *learner, const GArray *path, Values *values);
+
+/* Adds predicates until the proof rules out the path; false if it finds none that do. Yields if the
+ * proof seems only to unroll a loop. */
+bool learner_refute(Learner *learner, const GArray *path);

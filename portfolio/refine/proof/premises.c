@@ -1,0 +1,16 @@
+#include "portfolio/refine/proof/premises.h"
+
+#include "portfolio/invariants/prover.h"
+
+SolverAnswer premises_check(Solver *solver, const Proof *proof, Term violation, unsigned count,
+                            const uint16_t *given) {
+    Prover prover = {.program = proof->program, .solver = solver};
+    Term assumptions[MAX_PREDICATES];
+    prover_assume_ranges(&prover, violation);
+    solver_assert(solver, violation);
+    for (unsigned i = 0; i < count; i++) {
+        assumptions[i] = proof->predicates[given[i]].formula;
+        prover_assume_ranges(&prover, assumptions[i]);
+    }
+    return solver_check(solver, count, assumptions);
+}

@@ -1,0 +1,10 @@
+/* The one form in which the solver is asked about a proof, in a search and in a check alike. */
+#pragma once
+
+#include "portfolio/refine/proof/proof.h"
+#include "shared/solver/solver.h"
+
+/* Asserts the violation and the ranges of all that is read, and checks them with one assumption for
+ * each of the `given` predicates. The caller has opened a scope. */
+SolverAnswer premises_check(Solver *solver, const Proof *proof, Term violation, unsigned count,
+                            const uint16_t *given);

@@ -1,0 +1,45 @@
+#include "portfolio/refine/refine.h"
+
+#include "portfolio/refine/certificate/certificate.h"
+#include "portfolio/refine/loop/stage.h"
+#include "portfolio/refine/propose.h"
+#include "shared/simplify/simplify.h"
+
+/* Beyond this many threads from one place, the program most likely has no bound on them. */
+enum { LIKELY_CAP = 4 };
+
+/* Goes through stages: first the relaxed program, with room for one thread from each place. Each
+ * stage starts with the predicates of the one before. */
+static Outcome search(const Program *program, const Strategy *strategy, Port *port) {
+    g_autoptr(Program) relaxed = program_relax(program);
+    g_autoptr(GPtrArray) predicates = g_ptr_array_new();
+    StageSetting setting = {program, relaxed, 1, strategy, port, predicates};
+    for (;;) {
+        Outcome outcome = {0};
+        switch (stage_run(&setting, &outcome)) {
+        case STAGE_ENDS_SEARCH: return outcome;
+        case STAGE_NEEDS_REAL_PROGRAM: setting.searched = program; break;
+        case STAGE_NEEDS_ROOM: setting.cap += MAX(1, setting.cap / 3); break;
+        }
+        if (setting.cap > LIKELY_CAP) {
+            port->yield(port);
+        }
+    }
+}
+
+/* Each part watches some of the probes. */
+static bool can_split(const Strategy *strategy G_GNUC_UNUSED) { return true; }
+
+const Engine refine_engine = {
+    .name = "refine",
+    .help = "learns Hoare triples from traces, and proves one trace of each class",
+    .axes = {[AXIS_ORDER] = &order_axis,
+             [AXIS_COMMUTE] = &commute_axis,
+             [AXIS_SLEEP] = &sleep_axis,
+             [AXIS_PREDICATES] = &predicates_axis},
+    .refusal = axes_refusal,
+    .propose = refine_propose,
+    .can_split = can_split,
+    .search = search,
+    .check = certificate_check,
+};

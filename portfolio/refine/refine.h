@@ -1,0 +1,13 @@
+/* The refinement engine: trace abstraction over a reduction that is built on demand.
+ *
+ *     model/        threads in slots, their actions, and control states
+ *     proof/        predicates, Hoare triples and commuting pairs
+ *     search/       the product of the reduction and the proof
+ *     predicates/   what an infeasible trace teaches
+ *     loop/         rounds of searching and learning, counterexamples and sharing
+ *     certificate/  writing, showing and checking a finished proof */
+#pragma once
+
+#include "portfolio/engine.h"
+
+extern const Engine refine_engine;

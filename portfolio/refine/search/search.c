@@ -1,0 +1,134 @@
+#include "portfolio/refine/search/search.h"
+
+#include "portfolio/refine/search/low_budget.h"
+
+typedef struct {
+    Product *product;
+    Graph graph;      /* of the highest budget; its nodes are the queue too */
+    Graph low_budget; /* if there are two */
+} Round;
+
+/* The path to node `last` (NO_ID for none), on by `leg`, and to an alarm at `control`. */
+static GArray *path_to(const Round *round, NodeId last, Leg leg, const Control *control,
+                       const Action *alarm) {
+    guint length = 2;
+    for (NodeId id = last; id != NO_ID; id = graph_node(&round->graph, id)->parent) {
+        length++;
+    }
+    GArray *path = g_array_set_size(g_array_new(false, true, sizeof(Leg)), length);
+    g_array_index(path, Leg, --length) = (Leg){alarm, control, 0};
+    g_array_index(path, Leg, --length) = leg;
+    for (NodeId id = last; id != NO_ID; id = graph_node(&round->graph, id)->parent) {
+        const Node *node = graph_node(&round->graph, id);
+        g_array_index(path, Leg, --length) = (Leg){
+            node->action,
+            node->parent == NO_ID ? NULL : graph_node(&round->graph, node->parent)->state.control,
+            node->woken};
+    }
+    return path;
+}
+
+static void enqueue(Round *round, State state, NodeId parent, Leg leg) {
+    if (graph_find_cover(&round->graph, &state) != NO_ID) {
+        return;
+    }
+    if (round->product->sleep == SLEEP_REVISIT) {
+        graph_merge_sleep(&round->graph, &state);
+    }
+    graph_cover_others(&round->graph, &state);
+    Node *node = graph_node(&round->graph, graph_add(&round->graph, &state));
+    node->parent = parent;
+    node->action = leg.action;
+    node->woken = leg.woken;
+}
+
+static GArray *take_edge(Round *round, NodeId id, Expansion *expansion) {
+    Product *product = round->product;
+    const State *from = &expansion->from;
+    Leg leg = {expansion->edge->action, from->control, 0};
+    const PredicateSet *after = hoare_after(product->hoare, from->known, leg.action);
+    if (after == NULL) {
+        return NULL;
+    }
+    State target = expansion_target(product, expansion, after, 0);
+    const Action *alarm = product_alarm(product, from->known, leg.action, target.control, after);
+    if (from->budget > 0) {
+        if (alarm == NULL && low_budget_is_safe(product, &round->low_budget, &target)) {
+            return NULL;
+        }
+        target = expansion_target(product, expansion, after, from->budget);
+    }
+    leg.woken = sleep_map_threads(&expansion->sleepy) & ~sleep_map_threads(&target.sleep);
+    if (alarm != NULL) {
+        return path_to(round, id, leg, target.control, alarm);
+    }
+    enqueue(round, target, id, leg);
+    return NULL;
+}
+
+static GArray *expand(Round *round, NodeId id) {
+    const Node *node = graph_node(&round->graph, id);
+    if (node->status == NODE_COVERED) {
+        return NULL;
+    }
+    GArray *path = NULL;
+    Expansion expansion = expansion_start(round->product, &node->state);
+    while (path == NULL && expansion_advance(&expansion)) {
+        path = take_edge(round, id, &expansion);
+    }
+    return path;
+}
+
+static GArray *run(Round *round) {
+    Product *product = round->product;
+    State start = product_start(product);
+    Leg leg = {controls_start(product->controls).action, NULL, 0};
+    const Action *alarm = product_alarm(product, hoare_nothing(product->hoare), leg.action,
+                                        start.control, start.known);
+    GArray *path = alarm == NULL ? NULL : path_to(round, NO_ID, leg, start.control, alarm);
+    enqueue(round, start, NO_ID, leg);
+    for (NodeId id = 0; path == NULL && id < round->graph.nodes->len; id++) {
+        path = expand(round, id);
+    }
+    return path;
+}
+
+GArray *search_for_alarm(Product *product, uint64_t *state_count) {
+    Round round = {product, graph_new(), graph_new()};
+    GArray *path = run(&round);
+    *state_count += round.graph.nodes->len + round.low_budget.nodes->len;
+    graph_clear(&round.graph);
+    graph_clear(&round.low_budget);
+    return path;
+}
+
+static void move_states(Graph *graph, GArray *states) {
+    for (NodeId id = 0; id < graph->nodes->len; id++) {
+        if (graph_node(graph, id)->status != NODE_UNSAFE) {
+            g_array_append_val(states, graph_node(graph, id)->state);
+        }
+    }
+    graph_clear(graph);
+}
+
+bool search_is_safe(Product *product, GArray *states) {
+    Round round = {product, graph_new(), graph_new()};
+    g_autoptr(GArray) path = run(&round);
+    move_states(&round.graph, states);
+    move_states(&round.low_budget, states);
+    return path == NULL;
+}
+
+const PredicateSet *path_known(Product *product, const GArray *path, size_t count) {
+    const PredicateSet *known = hoare_nothing(product->hoare);
+    for (size_t i = 0; known != NULL && i < count; i++) {
+        known = hoare_after(product->hoare, known, path_leg(path, i)->action);
+    }
+    return known;
+}
+
+bool path_is_refuted(Product *product, const GArray *path) {
+    const PredicateSet *known = path_known(product, path, path->len - 1);
+    return known == NULL ||
+           hoare_disables(product->hoare, known, path_leg(path, path->len - 1)->action);
+}
