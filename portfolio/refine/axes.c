@@ -3,13 +3,15 @@
 #include "portfolio/reduction/order.h"
 
 static const AxisValue commute_values[] = {
-    [COMMUTE_CONDITIONAL] = {"conditional", NULL, "by the solver, given what the proof knows there"},
+    [COMMUTE_CONDITIONAL] = {"conditional", NULL,
+                             "by the solver, given what the proof knows there"},
     [COMMUTE_NONE] = {"none", NULL, "never: every interleaving is proved"},
     [COMMUTE_SYNTACTIC] = {"syntactic", NULL, "if neither writes what the other uses"},
     [COMMUTE_SEMANTIC] = {"semantic", NULL, "by the solver, in every state"},
     [COMMUTE_ABSTRACT] = {"abstract", NULL,
                           "like conditional, on only the variables that the proof mentions"},
-    [COMMUTE_STRATIFIED] = {"stratified", NULL, "abstract and conditional, kept safe by sleep maps"},
+    [COMMUTE_STRATIFIED] = {"stratified", NULL,
+                            "abstract and conditional, kept safe by sleep maps"},
 };
 
 const Axis commute_axis = {"commute", "when two steps may be swapped", commute_values,

@@ -92,8 +92,7 @@ static const char *check_product(Product *product, const json_t *claims) {
     if (path != NULL) {
         return "the claims do not rule out every bad state";
     }
-    return checker.confirmed == json_object_size(claims) ? NULL
-                                                         : "a claim is no part of the proof";
+    return checker.confirmed == json_object_size(claims) ? NULL : "a claim is no part of the proof";
 }
 
 const char *certificate_check(const Program *program, const Strategy *strategy,

@@ -79,7 +79,8 @@ const Action *actions_get(Actions *actions, ActionKind kind, uint32_t count, con
 static ThreadSet joinable(const Instances *instances, unsigned thread, const Step *step) {
     ThreadSet partners = 0;
     for (unsigned slot = 0; slot < instances->count; slot++) {
-        if (slot != thread && !term_is_false(transition_join_guard(instances, thread, step, slot))) {
+        if (slot != thread &&
+            !term_is_false(transition_join_guard(instances, thread, step, slot))) {
             partners |= thread_set_of(slot);
         }
     }

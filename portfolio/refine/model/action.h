@@ -20,7 +20,8 @@ typedef enum {
 typedef struct {
     uint32_t thread;
     StepId step;
-    /* The slot that a move creates or joins; in a deadlock, the finished ones that a join lets be. */
+    /* The slot that a move creates or joins; in a deadlock, the finished ones that a join lets be.
+     */
     ThreadSet partners;
 } Part;
 
@@ -28,7 +29,7 @@ typedef struct {
     Transition transition; /* first, so that a transition leads back to its action */
     uint32_t id;           /* dense */
     ActionKind kind;
-    const Step *step; /* of the first part; NULL for the start */
+    const Step *step;  /* of the first part; NULL for the start */
     ThreadSet threads; /* of all parts */
     uint32_t part_count;
     const Part *parts;

@@ -118,7 +118,8 @@ static void add_thread(Controls *controls, const Census *census, const GPtrArray
     }
 }
 
-static void add_joint_alarm(Controls *controls, ActionKind kind, uint32_t count, const Part *parts) {
+static void add_joint_alarm(Controls *controls, ActionKind kind, uint32_t count,
+                            const Part *parts) {
     const Action *alarm = actions_get(controls->actions, kind, count, parts);
     if (!term_is_false(alarm->transition.guard)) {
         g_ptr_array_add(controls->alarms, (gpointer)alarm);

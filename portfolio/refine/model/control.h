@@ -28,8 +28,8 @@ struct Control {
 
 typedef struct Controls Controls;
 
-/* `is_watched` says, by step, which probes to raise alarms for; a race belongs to the probe with the
- * lower id. The arguments outlive the result. */
+/* `is_watched` says, by step, which probes to raise alarms for; a race belongs to the probe with
+ * the lower id. The arguments outlive the result. */
 Controls *controls_new(Actions *actions, const Order *order, const bool *is_watched,
                        bool watches_deadlock);
 void controls_free(Controls *controls);

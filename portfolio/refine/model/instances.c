@@ -14,6 +14,15 @@ static VariableId add_local(Instances *instances, const char *name, RoutineId ro
                                               .high = NUMBER_MAX});
 }
 
+static void add_any_index(Instances *instances) {
+    Variable variable = {.name = g_intern_static_string("any_index"),
+                         .sort = SORT_INTEGER,
+                         .kind = VARIABLE_SHARED,
+                         .low = NUMBER_MIN,
+                         .high = NUMBER_MAX};
+    instances->any_index = program_term(&instances->program, add_variable(instances, variable));
+}
+
 static void add_start_values(Instances *instances) {
     instances->start_value = g_new0(VariableId, instances->first_added);
     for (VariableId id = 0; id < instances->first_added; id++) {
@@ -97,6 +106,7 @@ Instances *instances_new(const Program *program, unsigned cap) {
     instances->program.variables = g_array_copy(program->variables);
     instances->first_added = program->variables->len;
     instances->liveness = liveness_new(program);
+    add_any_index(instances);
     add_start_values(instances);
     add_ids_and_counters(instances);
     count_fresh_numbers(instances);

@@ -21,6 +21,7 @@ typedef struct {
      * program and its relaxed copy. */
     Program program;
     VariableId first_added;
+    Term any_index; /* see invariants/instance.h */
     Liveness *liveness;
     Instance slots[MAX_THREADS];
     unsigned count;

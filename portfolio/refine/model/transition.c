@@ -17,7 +17,7 @@ static Term counter_after(const Instances *instances, unsigned thread, uint32_t 
 }
 
 static Term fresh_value(const Instances *instances, unsigned thread, const Step *step,
-                            VariableId fresh) {
+                        VariableId fresh) {
     uint32_t index = 0;
     for (uint32_t i = 0; step->reads[i] != fresh; i++) {
         index += program_variable(&instances->program, step->reads[i])->kind == VARIABLE_FRESH;
@@ -55,7 +55,8 @@ static Term input_range(const Instances *instances, unsigned thread, VariableId 
 static Term guard_of(Reader reader) {
     Term guard = read_term(reader, term_and(reader.step->guard, reader.step->defined));
     for (uint32_t i = 0; i < reader.step->read_count; i++) {
-        guard = term_and(guard, input_range(reader.instances, reader.thread, reader.step->reads[i]));
+        guard =
+            term_and(guard, input_range(reader.instances, reader.thread, reader.step->reads[i]));
     }
     return guard;
 }

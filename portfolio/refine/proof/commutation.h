@@ -1,4 +1,5 @@
-/* The commutativity relations, from the syntactic one to the one that the proof's abstraction gives. */
+/* The commutativity relations, from the syntactic one to the one that the proof's abstraction
+ * gives. */
 #pragma once
 
 #include "portfolio/reduction/independence.h"

@@ -64,14 +64,19 @@ static Notes *notes_of(Decider *decider, Question *question) {
     return notes;
 }
 
+static Row *premise_row(Decider *decider, const Query *query, unsigned predicate) {
+    Row **row = &decider->predicate_rows[predicate];
+    if (*row == NULL || decider->proof->predicates[predicate].is_universal) {
+        *row = samples_row(decider->samples,
+                           premise_for(decider->proof, predicate, query->question->violation));
+    }
+    return *row;
+}
+
 static bool has_witness(Decider *decider, const Query *query) {
     Row *rows[MAX_CONJUNCTS + MAX_PREDICATES];
     for (unsigned i = 0; i < query->count; i++) {
-        Row **row = &decider->predicate_rows[query->given[i]];
-        if (*row == NULL) {
-            *row = samples_row(decider->samples, decider->proof->predicates[query->given[i]].formula);
-        }
-        rows[i] = *row;
+        rows[i] = premise_row(decider, query, query->given[i]);
     }
     Notes *notes = query->notes;
     for (unsigned i = 0; i < notes->row_count; i++) {
@@ -137,7 +142,8 @@ static void learn_core(Decider *decider, const Query *query) {
     proof_learn(decider->proof, query->question, &core);
 }
 
-/* Keeps the model, and the state that the action leads to, which later questions tend to be about. */
+/* Keeps the model, and the state that the action leads to, which later questions tend to be about.
+ */
 static void learn_model(Decider *decider, const Query *query) {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     term_collect_variables(query->question->violation, variables);
@@ -147,7 +153,8 @@ static void learn_model(Decider *decider, const Query *query) {
     g_autofree Update *values = g_new(Update, variables->len);
     uint32_t count = 0;
     for (guint i = 0; i < variables->len; i++) {
-        values[count] = (Update){variables->pdata[i], solver_value(decider->solver, variables->pdata[i])};
+        values[count] =
+            (Update){variables->pdata[i], solver_value(decider->solver, variables->pdata[i])};
         count += values[count].value != NULL;
     }
     query->notes->witness = samples_add(decider->samples, count, values);
@@ -160,8 +167,8 @@ static void learn_model(Decider *decider, const Query *query) {
 static void ask_solver(Decider *decider, const Query *query) {
     decider->solver_calls++;
     solver_push(decider->solver);
-    SolverAnswer answer = premises_check(decider->solver, decider->proof, query->question->violation,
-                                         query->count, query->given);
+    SolverAnswer answer = premises_check(decider->solver, decider->proof,
+                                         query->question->violation, query->count, query->given);
     if (answer == SOLVER_UNSAT) {
         learn_core(decider, query);
     } else if (answer == SOLVER_SAT) {
@@ -179,9 +186,10 @@ static void consider(Oracle *oracle, Question *question, const PredicateSet *kno
     query.question = question;
     query.notes = notes_of(decider, question);
     uint64_t mask = query.notes->mask;
-    query.count =
-        proof_keep_linked(decider->proof, query.given, predicate_set_list(known, query.given), &mask);
-    if (!has_witness(decider, &query) && !is_too_weak(&query) && !learn_plain_core(decider, &query)) {
+    query.count = proof_keep_linked(decider->proof, query.given,
+                                    predicate_set_list(known, query.given), &mask);
+    if (!has_witness(decider, &query) && !is_too_weak(&query) &&
+        !learn_plain_core(decider, &query)) {
         ask_solver(decider, &query);
     }
 }

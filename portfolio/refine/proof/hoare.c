@@ -123,7 +123,7 @@ static Bearing *bearing_of(Hoare *hoare, const Action *action) {
     if (bearing == NULL) {
         bearing = hoare->bearings->pdata[action->id] = g_new0(Bearing, 1);
         bearing->disabled = proof_question(hoare->proof, (Topic){.action = action, .after = NO_ID},
-                                          action->transition.guard);
+                                           action->transition.guard);
         bearing->results = g_hash_table_new(NULL, NULL);
     }
     return bearing;

@@ -1,4 +1,5 @@
-/* The proof as an automaton: which predicates hold after an action, given those that hold before. */
+/* The proof as an automaton: which predicates hold after an action, given those that hold before.
+ */
 #pragma once
 
 #include "portfolio/refine/proof/proof.h"
@@ -12,7 +13,8 @@ void hoare_free(Hoare *hoare);
 /* Call this when the proof's predicates have changed. It frees all sets returned so far. */
 void hoare_restart(Hoare *hoare);
 
-/* The empty set. Equal sets that this module returns are the same pointer, and it takes no others. */
+/* The empty set. Equal sets that this module returns are the same pointer, and it takes no others.
+ */
 const PredicateSet *hoare_nothing(const Hoare *hoare);
 
 /* Whether `known` rules out the action's guard. */

@@ -18,7 +18,8 @@ static inline bool predicate_set_has(const PredicateSet *set, unsigned predicate
     return (set->words[predicate / 64] >> (predicate % 64)) & 1U;
 }
 
-static inline bool predicate_set_is_within(const PredicateSet *smaller, const PredicateSet *larger) {
+static inline bool predicate_set_is_within(const PredicateSet *smaller,
+                                           const PredicateSet *larger) {
     for (unsigned i = 0; i < PREDICATE_WORDS; i++) {
         if (smaller->words[i] & ~larger->words[i]) {
             return false;
@@ -39,7 +40,8 @@ static inline void predicate_set_subtract(PredicateSet *set, const PredicateSet 
     }
 }
 
-/* Writes the members to `list`, which has room for MAX_PREDICATES, and returns how many there are. */
+/* Writes the members to `list`, which has room for MAX_PREDICATES, and returns how many there are.
+ */
 static inline unsigned predicate_set_list(const PredicateSet *set, uint16_t *list) {
     unsigned count = 0;
     for (unsigned i = 0; i < PREDICATE_WORDS; i++) {

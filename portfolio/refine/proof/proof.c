@@ -6,9 +6,10 @@ static void free_question(gpointer data) {
     g_free(question);
 }
 
-Proof *proof_new(const Program *program) {
+Proof *proof_new(const Instances *instances) {
     Proof *proof = g_new0(Proof, 1);
-    proof->program = program;
+    proof->program = &instances->program;
+    proof->any_index = instances->any_index;
     proof->numbers = g_hash_table_new(NULL, NULL);
     proof->mentioned = g_hash_table_new(NULL, NULL);
     proof->questions = g_ptr_array_new_with_free_func(free_question);
@@ -61,7 +62,8 @@ uint32_t proof_add(Proof *proof, Term formula) {
         }
     }
     number = proof->predicate_count++;
-    proof->predicates[number] = (Predicate){formula, variables, proof_mask(proof, formula)};
+    proof->predicates[number] = (Predicate){
+        formula, variables, term_mentions(formula, proof->any_index), proof_mask(proof, formula)};
     g_hash_table_insert(proof->numbers, (gpointer)formula, GUINT_TO_POINTER(number + 1));
     return number;
 }

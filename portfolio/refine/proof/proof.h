@@ -12,6 +12,7 @@
 typedef struct {
     Term formula;
     GPtrArray *variables; /* Term */
+    bool is_universal;    /* it mentions `any_index` */
     uint64_t mask;        /* see proof_mask */
 } Predicate;
 
@@ -47,6 +48,7 @@ struct Oracle {
 
 typedef struct {
     const Program *program;
+    Term any_index;
     Oracle *oracle; /* NULL while no core may be added */
     Predicate predicates[MAX_PREDICATES];
     uint32_t predicate_count;
@@ -59,10 +61,11 @@ typedef struct {
 } Proof;
 
 /* The oracle is set by the caller. */
-Proof *proof_new(const Program *program);
+Proof *proof_new(const Instances *instances);
 void proof_free(Proof *proof);
 
-/* Adds a formula if it is new. Returns its number, or NO_ID if it is constant, is not about the state, or finds no room. */
+/* Adds a formula if it is new. Returns its number, or NO_ID if it is constant, is not about the
+ * state, or finds no room. */
 uint32_t proof_add(Proof *proof, Term formula);
 
 /* The same for each conjunct of a formula; their numbers join `added`. */

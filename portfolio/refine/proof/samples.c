@@ -1,6 +1,6 @@
 #include "portfolio/refine/proof/samples.h"
 
-#include "portfolio/refine/proof/evaluate.h"
+#include "portfolio/refine/proof/valuation.h"
 
 enum { WORDS = 32, CAPACITY = WORDS * 64 };
 
@@ -12,7 +12,7 @@ struct Row {
 };
 
 struct Samples {
-    Evaluator *evaluator;
+    Valuer *valuer;
     GHashTable *rows; /* by formula */
     Valuation *states[CAPACITY];
     uint64_t present[WORDS];
@@ -21,7 +21,7 @@ struct Samples {
 
 Samples *samples_new(const Program *program) {
     Samples *samples = g_new0(Samples, 1);
-    samples->evaluator = evaluator_new(program);
+    samples->valuer = valuer_new(program);
     samples->rows = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     return samples;
 }
@@ -30,7 +30,7 @@ void samples_free(Samples *samples) {
     for (SampleId id = 0; id < CAPACITY; id++) {
         g_free(samples->states[id]);
     }
-    evaluator_free(samples->evaluator);
+    valuer_free(samples->valuer);
     g_hash_table_unref(samples->rows);
     g_free(samples);
 }
@@ -49,7 +49,7 @@ static bool holds_in(Samples *samples, Row *row, SampleId id) {
     uint64_t bit = UINT64_C(1) << (id % 64);
     if (!(row->words[id / 64].evaluated & bit)) {
         row->words[id / 64].evaluated |= bit;
-        if (evaluator_holds(samples->evaluator, samples->states[id], row->formula)) {
+        if (valuer_holds(samples->valuer, samples->states[id], row->formula)) {
             row->words[id / 64].holds |= bit;
         }
     }
@@ -106,10 +106,10 @@ static SampleId keep(Samples *samples, Valuation *state) {
 }
 
 SampleId samples_add(Samples *samples, uint32_t count, const Update *values) {
-    return keep(samples, evaluator_update(samples->evaluator, NULL, count, values));
+    return keep(samples, valuer_update(samples->valuer, NULL, count, values));
 }
 
 void samples_add_successor(Samples *samples, SampleId from, const Transition *transition) {
-    keep(samples, evaluator_update(samples->evaluator, samples->states[from],
-                                   transition->update_count, transition->updates));
+    keep(samples, valuer_update(samples->valuer, samples->states[from], transition->update_count,
+                                transition->updates));
 }

@@ -13,8 +13,8 @@ Term swap_violation(const Transition *step, const Transition *sleeper);
 Term swap_raises_alarm(const Transition *step, const Transition *alarm);
 
 /* The transition as a proof sees it that mentions only the variables in the set `mentioned`. Each
- * other variable that it reads becomes one input, the variable with this `version`; none is written.
- * Every triple of that proof holds for the result too. The caller frees its updates. Its guard is
- * NULL if it cannot be written down. */
+ * other variable that it reads becomes one input, the variable with this `version`; none is
+ * written. Every triple of that proof holds for the result too. The caller frees its updates. Its
+ * guard is NULL if it cannot be written down. */
 Transition swap_abstract(const Program *program, const Transition *transition,
                          GHashTable *mentioned, uint32_t version);

@@ -3,7 +3,8 @@
 #include "portfolio/reduction/sleep_set.h"
 
 Graph graph_new(void) {
-    return (Graph){g_array_new(false, false, sizeof(Node)), g_array_new(false, true, sizeof(NodeId))};
+    return (Graph){g_array_new(false, false, sizeof(Node)),
+                   g_array_new(false, true, sizeof(NodeId))};
 }
 
 void graph_clear(Graph *graph) {

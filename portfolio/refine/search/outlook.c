@@ -43,8 +43,8 @@ Outlooks *outlooks_new(OutlookSetting setting) {
     outlooks->is_probed = g_new0(bool, program->variables->len);
     for (StepId id = 0; id < program->steps->len; id++) {
         const Step *step = program_step(program, id);
-        bool may_lack_room = step->kind == STEP_CREATE &&
-                             !term_is_true(term_and(step->guard, step->defined));
+        bool may_lack_room =
+            step->kind == STEP_CREATE && !term_is_true(term_and(step->guard, step->defined));
         for (uint32_t i = 0; (step_is_probe(step) || may_lack_room) && i < step->read_count; i++) {
             outlooks->is_probed[step->reads[i]] =
                 program_variable(program, step->reads[i])->kind == VARIABLE_SHARED;
@@ -148,7 +148,8 @@ static void walk_to(Walk *walk, const GPtrArray *place) {
     }
 }
 
-static Future follow(const Outlooks *outlooks, const Stand *stand, const Action *action, Walk *walk) {
+static Future follow(const Outlooks *outlooks, const Stand *stand, const Action *action,
+                     Walk *walk) {
     if (action->kind != ACTION_MOVE) {
         return is_alarming(outlooks, action) ? FUTURE_ALARM : FUTURE_QUIET;
     }

@@ -42,7 +42,7 @@ Product *product_new(const Program *program, const Strategy *strategy, unsigned 
     product->independence = independence_new(program);
     product->controls =
         controls_new(product->actions, product->order, product->is_watched, watches_deadlock);
-    product->proof = proof_new(&product->instances->program);
+    product->proof = proof_new(product->instances);
     product->hoare = hoare_new(product->proof, product->instances);
     product->commutation = commutation_new(product->proof, product->actions, product->independence);
     choose_relations(product);
@@ -145,8 +145,9 @@ Expansion expansion_start(Product *product, const State *from) {
     Expansion expansion = {.from = *from, .sleepy = from->sleep};
     Outlooks *outlooks = product->outlooks[from->budget];
     ThreadSet asleep = sleep_map_threads(&from->sleep);
-    expansion.threads = product->sleep == SLEEP_MEMBRANE ? outlooks_membrane(outlooks, from->control)
-                                                         : from->control->unfinished;
+    expansion.threads = product->sleep == SLEEP_MEMBRANE
+                            ? outlooks_membrane(outlooks, from->control)
+                            : from->control->unfinished;
     expansion.threads &= ~asleep;
     if (expansion.threads != 0 && outlooks_are_asleep(outlooks, from->control, asleep)) {
         expansion.threads = 0;

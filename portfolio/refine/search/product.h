@@ -23,7 +23,7 @@ typedef struct {
     Relation relations[MAX_LEVELS];
     Outlooks *outlooks[MAX_LEVELS];
     bool *is_watched; /* by step: the probes of the strategy's part */
-    bool *is_muted; /* by step */
+    bool *is_muted;   /* by step */
 } Product;
 
 /* The program outlives the result. The proof starts empty, and the caller gives it an oracle. */
@@ -39,7 +39,8 @@ PredicateSet product_learn(Product *product, const GPtrArray *formulas);
 /* No longer raises the alarms of this alarm's step. From then on the search proves nothing. */
 void product_mute(Product *product, const Action *alarm);
 
-/* Like product_restart, but it also forgets what it derived from cores, so that all are asked for again. */
+/* Like product_restart, but it also forgets what it derived from cores, so that all are asked for
+ * again. */
 void product_forget(Product *product);
 
 typedef struct {

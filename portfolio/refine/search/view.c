@@ -38,7 +38,7 @@ ReductionView *view_new(Product *product) {
     View *view = g_new(View, 1);
     Edge start = controls_start(product->controls);
     *view = (View){{&product->instances->program, &start.action->transition, list_edges, control_of,
-                    view},
+                    view, product->instances->any_index},
                    product,
                    graph_new()};
     graph_add(&view->graph, &(State){.control = start.target,
