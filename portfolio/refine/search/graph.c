@@ -2,7 +2,7 @@
 
 #include "portfolio/reduction/sleep_set.h"
 
-Graph graph_new(void) {
+Graph graph_empty(void) {
     return (Graph){g_array_new(false, false, sizeof(Node)),
                    g_array_new(false, true, sizeof(NodeId))};
 }

@@ -30,7 +30,7 @@ typedef struct {
     GArray *latest; /* by control state: 1 + its last node */
 } Graph;
 
-Graph graph_new(void);
+Graph graph_empty(void);
 void graph_clear(Graph *graph);
 
 /* Adding a node moves the others. */

@@ -94,7 +94,7 @@ static GArray *run(Round *round) {
 }
 
 GArray *search_for_alarm(Product *product, uint64_t *state_count) {
-    Round round = {product, graph_new(), graph_new()};
+    Round round = {product, graph_empty(), graph_empty()};
     GArray *path = run(&round);
     *state_count += round.graph.nodes->len + round.low_budget.nodes->len;
     graph_clear(&round.graph);
@@ -112,7 +112,7 @@ static void move_states(Graph *graph, GArray *states) {
 }
 
 bool search_is_safe(Product *product, GArray *states) {
-    Round round = {product, graph_new(), graph_new()};
+    Round round = {product, graph_empty(), graph_empty()};
     g_autoptr(GArray) path = run(&round);
     move_states(&round.graph, states);
     move_states(&round.low_budget, states);

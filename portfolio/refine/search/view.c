@@ -40,7 +40,7 @@ ReductionView *view_new(Product *product) {
     *view = (View){{&product->instances->program, &start.action->transition, list_edges, control_of,
                     view, product->instances->any_index},
                    product,
-                   graph_new()};
+                   graph_empty()};
     graph_add(&view->graph, &(State){.control = start.target,
                                      .known = hoare_nothing(product->hoare),
                                      .budget = product->level_count - 1});
