@@ -27,7 +27,7 @@ static void narrow_ranges(Model *model, const Interval *ranges) {
 Analysis *analysis_new(const Program *program, const Effort *effort, const bool *settled,
                        const Interval *ranges) {
     Analysis *analysis = g_new(Analysis, 1);
-    Model *model = model_new(program, settled, effort->relates_threads);
+    Model *model = modular_model_new(program, settled, effort->relates_threads);
     narrow_ranges(model, ranges);
     *analysis = (Analysis){.program = program,
                            .effort = effort,
@@ -65,7 +65,7 @@ void analysis_free(Analysis *analysis) {
     thresholds_free(analysis->thresholds);
     overlap_free(analysis->overlap);
     claims_free(analysis->claims);
-    model_free(analysis->model);
+    modular_model_free(analysis->model);
     g_free(analysis);
 }
 

@@ -197,7 +197,7 @@ static void add_action(Model *model, const Step *step, bool assumes_defined) {
     }
 }
 
-Model *model_new(const Program *program, const bool *settled, bool assumes_defined) {
+Model *modular_model_new(const Program *program, const bool *settled, bool assumes_defined) {
     Model *model = g_new(Model, 1);
     *model = (Model){.program = program,
                      .variables = g_array_copy(program->variables),
@@ -220,7 +220,7 @@ Model *model_new(const Program *program, const bool *settled, bool assumes_defin
     return model;
 }
 
-void model_free(Model *model) {
+void modular_model_free(Model *model) {
     for (StepId id = 0; id < model->program->steps->len; id++) {
         Action *action = &model->actions[id];
         g_ptr_array_unref(action->targets);

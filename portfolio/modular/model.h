@@ -27,8 +27,8 @@ typedef struct {
 
 /* With `assumes_defined`, what a step's `defined` says of relevant variables joins its guard.
  * Probes that are `settled` (by step) make nothing relevant. */
-Model *model_new(const Program *program, const bool *settled, bool assumes_defined);
-void model_free(Model *model);
+Model *modular_model_new(const Program *program, const bool *settled, bool assumes_defined);
+void modular_model_free(Model *model);
 
 Term model_term(const Model *model, VariableId variable);
 
