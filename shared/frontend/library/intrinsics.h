@@ -41,7 +41,8 @@ _Noreturn void __facet_fail(Property property, const char *message);
 _Noreturn void __facet_unsupported(const char *message);
 
 /* Constants: whether any of these properties was asked, and whether the program's own code names
- * the function or variable with this literal name. */
+ * the function or variable with this literal name. "PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP" counts
+ * as named if some initialiser may give a mutex a kind other than the normal one. */
 _Bool __facet_asked(PropertySet properties);
 _Bool __facet_uses(const char *name);
 
@@ -74,16 +75,20 @@ void *__facet_join(void *self);
 /* The library defines these for the front end:
  *
  *   void __facet_start(int (*main)(int, char **, char **), int parameter_count);
- *     The first thread: makes argv if main has parameters, calls main, then exit.
+ *     The first thread: makes argv, calls main, then exit. The count leaves out the parameters
+ *     after the last one that main reads.
  *   memcpy, memmove, memset, and __facet_{memcpy,memmove,memset}_{2,4,8} with the same signatures,
  *     which go by units of that many bytes and are used where size and alignment allow.
  *
  * A pointer may be cast to an integer as wide (pthread_t, say) and back. Variadic functions may use
- * stdarg.h; `__facet_argument_count()` is how many variadic arguments the calling function got, and
+ * stdarg.h; `__facet_argument_count()` is how many variadic arguments the innermost variadic call
+ * got, and
  * `__facet_pointer_argument(i)` the i-th of them if it is a pointer, else NULL; i is a literal.
- * `__facet_format_conversion(format, i)` is a constant: how the literal `format` converts its i-th
- * argument, as the conversion's letter plus 256 times the size in bytes of what scanf would store
- * (for %s and %c: the field width, or 0); 0 past the last one; -1 if `format` is not a literal. */
+ * `__facet_format_conversion(format, i, is_scanning)` is a constant: how the literal `format`
+ * converts its i-th argument, as the conversion's letter plus 256 times a size; 0 past the last
+ * one; -1 if `format` is not a literal. In scanf the size is that of what is stored (for %s, %[
+ * and %c: the field width, or 0). For a %s in printf it is 0, or
+ * one more than the precision; a %s whose precision is an argument has the letter '?'. */
 int __facet_argument_count(void);
 void *__facet_pointer_argument(int index);
-int __facet_format_conversion(const char *format, int index);
+int __facet_format_conversion(const char *format, int index, _Bool is_scanning);

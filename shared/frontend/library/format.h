@@ -1,0 +1,31 @@
+/* What the models of printf and scanf share. */
+#pragma once
+
+#include "shared/frontend/library/model.h"
+
+enum { MAX_FORMAT_ARGUMENTS = 16, FORMAT_NOT_LITERAL = -1, END_OF_FILE = -1 };
+
+#define CONVERSION_LETTER(conversion) ((conversion) & 255)
+#define CONVERSION_SIZE(conversion) ((size_t)(conversion) >> 8)
+
+/* Expands to `each(i, ...);` for each variadic argument i of the call that is being modelled. It is
+ * no loop, because the front end needs each i as a literal. */
+#define FOR_EACH_ARGUMENT(...)                                                                     \
+    if (__facet_argument_count() > MAX_FORMAT_ARGUMENTS) {                                         \
+        __facet_unsupported("a format with more than 16 arguments");                               \
+    }                                                                                              \
+    FOR_FOUR_ARGUMENTS(0, __VA_ARGS__)                                                             \
+    FOR_FOUR_ARGUMENTS(4, __VA_ARGS__)                                                             \
+    FOR_FOUR_ARGUMENTS(8, __VA_ARGS__)                                                             \
+    FOR_FOUR_ARGUMENTS(12, __VA_ARGS__)
+
+#define FOR_FOUR_ARGUMENTS(first, ...)                                                             \
+    FOR_ARGUMENT(first, __VA_ARGS__)                                                               \
+    FOR_ARGUMENT((first) + 1, __VA_ARGS__)                                                         \
+    FOR_ARGUMENT((first) + 2, __VA_ARGS__)                                                         \
+    FOR_ARGUMENT((first) + 3, __VA_ARGS__)
+
+#define FOR_ARGUMENT(index, each, ...)                                                             \
+    if ((index) < __facet_argument_count()) {                                                      \
+        each(index, __VA_ARGS__);                                                                  \
+    }

@@ -1,0 +1,102 @@
+/* How a program starts and ends. */
+#include "shared/frontend/library/model.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MAX_ARGUMENTS = 1 << 28, MAX_ARGUMENT_LENGTH = 131071, MAX_EXIT_HANDLERS = 32 };
+
+static void (*exit_handlers[MAX_EXIT_HANDLERS])(void);
+static int exit_handler_count;
+
+static char *any_string(void) {
+    size_t length = (size_t)__facet_input(0, MAX_ARGUMENT_LENGTH);
+    char *text = __facet_allocate_static(length + 1, false);
+    text[length] = '\0';
+    return text;
+}
+
+static char **any_strings(int count) {
+    char **strings = __facet_allocate_static(((size_t)count + 1) * sizeof(char *), true);
+    for (int i = 0; i < count; i++) {
+        strings[i] = any_string();
+    }
+    return strings;
+}
+
+void __facet_start(int (*main)(int, char **, char **), int parameter_count) {
+    if (parameter_count == 0) {
+        main(1, NULL, NULL);
+    } else {
+        int count = (int)__facet_input(1, MAX_ARGUMENTS);
+        main(count, parameter_count > 1 ? any_strings(count) : NULL,
+             parameter_count > 2 ? any_strings((int)__facet_input(0, MAX_ARGUMENTS)) : NULL);
+    }
+    __facet_run_exit();
+}
+
+int atexit(void (*handler)(void)) {
+    __facet_begin();
+    if (exit_handler_count == MAX_EXIT_HANDLERS) {
+        __facet_unsupported("more than 32 calls of atexit");
+    }
+    exit_handlers[exit_handler_count++] = handler;
+    __facet_end();
+    return 0;
+}
+
+static bool run_last_exit_handler(void) {
+    void (*handler)(void) = NULL;
+    __facet_begin();
+    if (exit_handler_count > 0) {
+        handler = exit_handlers[--exit_handler_count];
+    }
+    __facet_end();
+    if (handler != NULL) {
+        handler();
+    }
+    return handler != NULL;
+}
+
+void __facet_run_exit(void) {
+    if (USES(atexit)) {
+        while (run_last_exit_handler()) {
+        }
+    }
+    __facet_exit();
+}
+
+void exit(int status) { __facet_run_exit(); }
+void _Exit(int status) { __facet_exit(); }
+void _exit(int status) { __facet_exit(); }
+void abort(void) { __facet_stop(); }
+
+static _Noreturn void fail_assertion(void) {
+    if (__facet_asked(PROPERTY_UNREACH_CALL)) {
+        __facet_fail(PROPERTY_UNREACH_CALL, "an assertion fails");
+    }
+    __facet_stop();
+}
+
+void __assert_fail(const char *text, const char *file, unsigned line, const char *function) {
+    fail_assertion();
+}
+
+void __assert_perror_fail(int error, const char *file, unsigned line, const char *function) {
+    fail_assertion();
+}
+
+void __assert(const char *text, const char *file, int line) { fail_assertion(); }
+void __VERIFIER_error(void) { fail_assertion(); }
+
+/* Called as a function by programs that leave out <assert.h>. */
+void assert(int condition) {
+    if (!condition) {
+        fail_assertion();
+    }
+}
+
+int *__errno_location(void) {
+    static _Thread_local int error;
+    return &error;
+}

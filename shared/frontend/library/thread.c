@@ -1,0 +1,165 @@
+/* Creating, joining and ending threads. A pthread_t is the address of the thread's record. */
+#include "shared/frontend/library/thread.h"
+
+#define USES_SELF (USES(pthread_self) || USES(thrd_current))
+#define USES_EXIT (USES(pthread_exit) || USES(thrd_exit))
+
+/* A second join is undefined, and must not pass for a deadlock; so is one after a detach. */
+#define TRACKS_CLAIMS                                                                              \
+    (USES(pthread_detach) || USES(thrd_detach) || USES(pthread_attr_setdetachstate) ||             \
+     __facet_asked(PROPERTY_NO_DEADLOCK))
+
+/* If main calls pthread_exit, the last thread to end calls exit. */
+#define COUNTS_THREADS (USES_EXIT && (USES(atexit) || __facet_asked(PROPERTY_VALID_MEMCLEANUP)))
+
+typedef struct {
+    int is_claimed; /* by a join or a detach */
+} Thread;
+
+typedef struct {
+    int detach_state;
+} Attributes;
+
+static Thread first_thread;
+static bool has_first_thread_ended;
+static void *first_thread_result;
+static unsigned running_threads = 1;
+static _Thread_local Thread *current = &first_thread;
+
+pthread_t __facet_self(void) { return (pthread_t)current; }
+pthread_t pthread_self(void) { return (pthread_t)current; }
+int pthread_equal(pthread_t left, pthread_t right) { return left == right; }
+
+static void enter(Thread *self) {
+    if (USES_SELF || USES_MUTEX_KINDS) {
+        current = self;
+    }
+}
+
+static _Noreturn void finish(void *result) {
+    if (USES_KEYS) {
+        __facet_destroy_specific_values();
+    }
+    if (COUNTS_THREADS) {
+        __facet_begin();
+        bool is_last = --running_threads == 0;
+        __facet_end();
+        if (is_last) {
+            __facet_run_exit();
+        }
+    }
+    if (USES_SELF && USES_EXIT && current == &first_thread) {
+        __facet_begin();
+        has_first_thread_ended = true;
+        first_thread_result = result;
+        __facet_end();
+    }
+    __facet_finish(result);
+}
+
+static void run_posix_thread(void *self, void *function, void *argument) {
+    enter(self);
+    finish(((void *(*)(void *))function)(argument));
+}
+
+static void run_c11_thread(void *self, void *function, void *argument) {
+    enter(self);
+    finish((void *)(intptr_t)((int (*)(void *))function)(argument));
+}
+
+static void claim(Thread *thread) {
+    if (TRACKS_CLAIMS) {
+        __facet_begin();
+        __facet_defined_if(!thread->is_claimed);
+        thread->is_claimed = true;
+        __facet_end();
+    }
+}
+
+/* As in glibc, the id is stored before the thread starts. */
+static void create(pthread_t *id, const Attributes *attributes, void (*run)(void *, void *, void *),
+                   void *function, void *argument) {
+    Thread *thread = __facet_allocate_static(sizeof(Thread), true);
+    *id = (pthread_t)thread;
+    if (USES(pthread_attr_setdetachstate) && attributes != NULL &&
+        attributes->detach_state == PTHREAD_CREATE_DETACHED) {
+        claim(thread);
+    }
+    if (COUNTS_THREADS) {
+        __facet_begin();
+        running_threads++;
+        __facet_end();
+    }
+    __facet_spawn(run, thread, function, argument);
+}
+
+int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*function)(void *),
+                   void *argument) {
+    create(id, (const Attributes *)attributes, run_posix_thread, (void *)function, argument);
+    return 0;
+}
+
+void __facet_create_c11_thread(pthread_t *id, int (*function)(void *), void *argument) {
+    create(id, NULL, run_c11_thread, (void *)function, argument);
+}
+
+void *__facet_join_thread(pthread_t id) {
+    claim((Thread *)id);
+    if (USES_SELF && (Thread *)id == &first_thread) {
+        __facet_begin();
+        __facet_await(has_first_thread_ended, "the main thread");
+        void *result = first_thread_result;
+        __facet_end();
+        return result;
+    }
+    return __facet_join((Thread *)id);
+}
+
+int pthread_join(pthread_t id, void **result) {
+    void *returned = __facet_join_thread(id);
+    if (result != NULL) {
+        *result = returned;
+    }
+    return 0;
+}
+
+int pthread_detach(pthread_t id) {
+    claim((Thread *)id);
+    return 0;
+}
+
+void pthread_exit(void *result) { finish(result); }
+
+int pthread_attr_init(pthread_attr_t *attributes) {
+    ((Attributes *)attributes)->detach_state = PTHREAD_CREATE_JOINABLE;
+    return 0;
+}
+
+int pthread_attr_setdetachstate(pthread_attr_t *attributes, int state) {
+    if (state != PTHREAD_CREATE_JOINABLE && state != PTHREAD_CREATE_DETACHED) {
+        return EINVAL;
+    }
+    ((Attributes *)attributes)->detach_state = state;
+    return 0;
+}
+
+int pthread_attr_getdetachstate(const pthread_attr_t *attributes, int *state) {
+    *state = ((const Attributes *)attributes)->detach_state;
+    return 0;
+}
+
+int pthread_attr_destroy(pthread_attr_t *attributes) {
+    touch(attributes);
+    return 0;
+}
+
+int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size) {
+    enum { SMALLEST_STACK = 16384 };
+    touch(attributes);
+    return size < SMALLEST_STACK ? EINVAL : 0;
+}
+
+int pthread_attr_setscope(pthread_attr_t *attributes, int scope) {
+    touch(attributes);
+    return scope == PTHREAD_SCOPE_SYSTEM ? 0 : ENOTSUP;
+}
