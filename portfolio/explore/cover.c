@@ -27,14 +27,12 @@ static bool creates_in_loop(const Program *program) {
     return false;
 }
 
-Cover *cover_new(const Layout *layout, Pruning pruning, uint32_t part, uint32_t part_count) {
+Cover *cover_new(const Layout *layout, Pruning pruning) {
     Cover *cover = g_new0(Cover, 1);
     cover->plan = (ExhaustionPlan){
         .exact = layout,
         .pruning = pruning,
-        .thread_limit = creates_in_loop(layout->program) ? FIRST_THREAD_LIMIT : UINT32_MAX,
-        .part = part,
-        .part_count = part_count};
+        .thread_limit = creates_in_loop(layout->program) ? FIRST_THREAD_LIMIT : UINT32_MAX};
     return cover;
 }
 

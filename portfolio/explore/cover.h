@@ -12,7 +12,7 @@ typedef struct Cover Cover;
 /* Sums over all the searches so far. */
 typedef ExhaustionTally CoverTally;
 
-Cover *cover_new(const Layout *layout, Pruning pruning, uint32_t part, uint32_t part_count);
+Cover *cover_new(const Layout *layout, Pruning pruning);
 void cover_free(Cover *cover);
 
 /* Goes on for about this much effort, and returns whether it is over: with a counterexample that

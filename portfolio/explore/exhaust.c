@@ -9,6 +9,7 @@ enum {
 
 typedef struct {
     uint32_t start, length, hash;
+    Rest rest;
 } Successor;
 
 struct Exhaustion {
@@ -17,6 +18,7 @@ struct Exhaustion {
     Inspector inspector;
     Pool states;
     PoolId next;
+    PoolId woken; /* 0, or a state to expand again before `next` */
     uint64_t expanded_count, thread_visits;
     /* The states that were queued when the space was split are dealt out to the parts in turn. */
     PoolId dealt_end;
@@ -46,12 +48,14 @@ static void hold_successor(Graph *graph, void *context) {
     uint32_t hash = pool_hash(words, length);
     pool_prefetch(&self->states, hash);
     self->successors[self->successor_count++] =
-        (Successor){(uint32_t)self->word_count, length, hash};
+        (Successor){(uint32_t)self->word_count, length, hash,
+                    graph->slumber ? slumber_end_edge(graph->slumber, &graph->packer) : (Rest){0}};
     self->word_count += length;
 }
 
 /* Returns whether any of them comes after `parent` in the queue. */
 static bool store_successors(Exhaustion *self, PoolId parent) {
+    Slumber *slumber = self->graph->slumber;
     bool has_later = false;
     for (size_t i = 0; i < self->successor_count; i++) {
         Successor successor = self->successors[i];
@@ -61,7 +65,7 @@ static bool store_successors(Exhaustion *self, PoolId parent) {
         if (id == end) {
             pool_entry(&self->states, id)->tag = parent;
         }
-        has_later |= id > parent;
+        has_later |= slumber ? slumber_arrive(slumber, id, id == end, successor.rest) : id > parent;
     }
     self->successor_count = self->word_count = 0;
     return has_later;
@@ -83,7 +87,11 @@ static bool note_violation(const Violation *violation, void *context) {
 Exhaustion *exhaustion_new(const ExhaustionPlan *plan) {
     Exhaustion *self = g_new0(Exhaustion, 1);
     self->plan = *plan;
-    self->graph = graph_new(plan->layout, plan->pruning == PRUNE_PERSISTENT, plan->thread_limit);
+    self->graph = graph_new(plan->layout, plan->pruning.uses_persistent_sets, plan->thread_limit);
+    if (plan->pruning.uses_sleep_sets) {
+        g_assert(plan->pruning.part_count <= 1);
+        self->graph->slumber = slumber_new(plan->layout->program, plan->pruning.order);
+    }
     self->graph->emit = hold_successor;
     self->graph->context = self;
     self->inspector = (Inspector){.world = self->graph->world,
@@ -102,6 +110,7 @@ Exhaustion *exhaustion_new(const ExhaustionPlan *plan) {
 
 void exhaustion_free(Exhaustion *self) {
     inspector_release(&self->inspector);
+    g_clear_pointer(&self->graph->slumber, slumber_free);
     graph_free(self->graph);
     pool_release(&self->states);
     g_array_unref(self->probes);
@@ -123,7 +132,7 @@ static Witness confirm(Exhaustion *self, PoolId state) {
 /* Every part comes to the same queue, since nothing before the split depends on the process but a
  * question that Z3 gave up on. After one of those, a part takes everything. */
 static bool is_own(Exhaustion *self, PoolId state) {
-    uint32_t part_count = self->plan.part_count;
+    uint32_t part_count = self->plan.pruning.part_count;
     if (part_count <= 1) {
         return true;
     }
@@ -131,7 +140,7 @@ static bool is_own(Exhaustion *self, PoolId state) {
         self->states.count - self->expanded_count >= (uint64_t)QUEUE_TO_SPLIT * part_count) {
         self->dealt_end = (PoolId)self->states.used;
     }
-    return state >= self->dealt_end || self->expanded_count % part_count == self->plan.part;
+    return state >= self->dealt_end || self->expanded_count % part_count == self->plan.pruning.part;
 }
 
 /* Returns false, and expands nothing, if the state has a violation that is worth confirming. */
@@ -141,6 +150,9 @@ static bool visit(Exhaustion *self, PoolId state) {
     self->thread_visits += graph->world->thread_count;
     if (graph_inspect(graph, &self->inspector)) {
         return false;
+    }
+    if (graph->slumber) {
+        slumber_load(graph->slumber, state, graph->world);
     }
     bool is_partial = graph_choose(graph);
     graph_expand(graph, true);
@@ -157,16 +169,20 @@ static uint64_t effort_of(const Exhaustion *self) {
 
 ExhaustionStatus exhaustion_advance(Exhaustion *self, uint64_t effort, Witness *witness) {
     uint64_t end = effort_of(self) + effort;
-    while (self->next < self->states.used) {
+    while (self->woken != 0 || self->next < self->states.used) {
         if (effort_of(self) >= end) {
             return EXHAUSTION_PAUSED;
         }
-        if (is_own(self, self->next) && !visit(self, self->next)) {
-            *witness = confirm(self, self->next);
+        PoolId state = self->woken != 0 ? self->woken : self->next;
+        if (is_own(self, state) && !visit(self, state)) {
+            *witness = confirm(self, state);
             return witness->schedule ? EXHAUSTION_REFUTED : EXHAUSTION_DOUBTED;
         }
-        self->next = pool_next(&self->states, self->next);
-        self->expanded_count++;
+        if (self->woken == 0) {
+            self->next = pool_next(&self->states, self->next);
+            self->expanded_count++;
+        }
+        self->woken = self->graph->slumber ? slumber_take_woken(self->graph->slumber) : 0;
     }
     return EXHAUSTION_COMPLETE;
 }

@@ -9,14 +9,18 @@
 
 typedef struct Exhaustion Exhaustion;
 
-typedef enum { PRUNE_PERSISTENT, PRUNE_NONE } Pruning;
+typedef struct {
+    bool uses_persistent_sets;
+    bool uses_sleep_sets;
+    Choice order;              /* for sleep sets */
+    uint32_t part, part_count; /* not with sleep sets */
+} Pruning;
 
 typedef struct {
     const Layout *layout; /* of the program to search */
     const Layout *exact;  /* of the program that counterexamples are for */
     Pruning pruning;
     uint32_t thread_limit;
-    uint32_t part, part_count;
 } ExhaustionPlan;
 
 typedef enum {

@@ -3,7 +3,8 @@
 #include "portfolio/explore/cover.h"
 #include "portfolio/explore/hunt.h"
 
-enum { AXIS_GOAL, AXIS_PRUNE };
+enum { AXIS_GOAL, AXIS_PRUNE, AXIS_ORDER };
+enum { PRUNE_PERSISTENT, PRUNE_SLEEP, PRUNE_ALL, PRUNE_NONE };
 enum { GOAL_BOTH, GOAL_PROOF, GOAL_BUGS };
 
 static const AxisValue goals[] = {
@@ -15,6 +16,8 @@ static const Axis goal_axis = {"goal", "what the runs are for", goals, G_N_ELEME
 
 static const AxisValue prunings[] = {
     [PRUNE_PERSISTENT] = {"persistent", NULL, "move only the threads of a persistent set"},
+    [PRUNE_SLEEP] = {"sleep", NULL, "sleep sets, in the preference order"},
+    [PRUNE_ALL] = {"all", NULL, "the two above together"},
     [PRUNE_NONE] = {"none", NULL, "move every thread"},
 };
 static const Axis prune_axis = {"prune", "which steps a proof leaves out", prunings,
@@ -77,16 +80,20 @@ static bool take_slice(Search *search, uint64_t effort, Outcome *outcome) {
     return is_over;
 }
 
-static Cover *cover_for(const Layout *layout, const Strategy *strategy) {
-    return cover_new(layout, (Pruning)strategy->choices[AXIS_PRUNE].value, strategy->part,
-                     strategy->part_count);
+static Pruning pruning_of(const Strategy *strategy) {
+    unsigned value = strategy->choices[AXIS_PRUNE].value;
+    return (Pruning){.uses_persistent_sets = value == PRUNE_PERSISTENT || value == PRUNE_ALL,
+                     .uses_sleep_sets = value == PRUNE_SLEEP || value == PRUNE_ALL,
+                     .order = strategy->choices[AXIS_ORDER],
+                     .part = strategy->part,
+                     .part_count = strategy->part_count};
 }
 
 static Outcome explore(const Program *program, const Strategy *strategy, Port *port) {
     unsigned goal = strategy->choices[AXIS_GOAL].value;
     Layout *layout = layout_new(program);
     Search search = {.port = port};
-    search.cover = goal != GOAL_BUGS ? cover_for(layout, strategy) : NULL;
+    search.cover = goal != GOAL_BUGS ? cover_new(layout, pruning_of(strategy)) : NULL;
     search.hunt = goal != GOAL_PROOF ? hunt_new(layout, strategy->seed + strategy->part) : NULL;
     Outcome outcome = {0};
     uint64_t in_vain = 0;
@@ -117,7 +124,7 @@ static const char *check(const Program *program, const Strategy *strategy, const
         return "it is not the record of an exhaustive search";
     }
     Layout *layout = layout_new(program);
-    Cover *cover = cover_for(layout, strategy);
+    Cover *cover = cover_new(layout, pruning_of(strategy));
     g_autoptr(Schedule) counterexample = NULL;
     while (!cover_advance(cover, LONGEST_SLICE, &counterexample) && !cover_doubt(cover)) {
     }
@@ -128,6 +135,9 @@ static const char *check(const Program *program, const Strategy *strategy, const
 }
 
 static const char *refusal(const Strategy *strategy) {
+    if (strategy->choices[AXIS_ORDER].value != ORDER_SEQ && !pruning_of(strategy).uses_sleep_sets) {
+        return "an order matters only with sleep sets";
+    }
     bool is_pruned = strategy->choices[AXIS_PRUNE].value != PRUNE_PERSISTENT;
     return strategy->choices[AXIS_GOAL].value == GOAL_BUGS && is_pruned
                ? "random runs have nothing to prune"
@@ -139,13 +149,13 @@ static void propose(const Program *program G_GNUC_UNUSED, GPtrArray *specs) {
 }
 
 static bool can_split(const Strategy *strategy) {
-    return strategy->choices[AXIS_GOAL].value != GOAL_BUGS;
+    return strategy->choices[AXIS_GOAL].value != GOAL_BUGS && !pruning_of(strategy).uses_sleep_sets;
 }
 
 const Engine explore_engine = {
     .name = "explore",
     .help = "runs the program: every state for a proof, random schedules for bugs",
-    .axes = {&goal_axis, &prune_axis},
+    .axes = {&goal_axis, &prune_axis, &order_axis},
     .refusal = refusal,
     .propose = propose,
     .can_split = can_split,

@@ -8,6 +8,7 @@
 #include "portfolio/explore/inspect.h"
 #include "portfolio/explore/pack.h"
 #include "portfolio/explore/persistent.h"
+#include "portfolio/explore/slumber.h"
 
 typedef struct Graph Graph;
 
@@ -16,6 +17,7 @@ struct Graph {
     World *world;
     Packer packer;
     Persistence *persistence;
+    Slumber *slumber;      /* NULL unless the caller uses sleep sets */
     bool is_reduced;       /* whether persistent sets are used */
     uint32_t thread_limit; /* no thread is created while there are this many */
     bool has_hit_limit;

@@ -128,11 +128,18 @@ static void run_on(Graph *graph, uint32_t thread, const Step *first) {
         }
         last = place->kind == LOCATION_ATOMIC ? NULL : taken;
         graph->step_count++;
+        if (graph->slumber) {
+            slumber_cross(graph->slumber, taken->id);
+        }
     }
 }
 
 static void take_and_emit(Graph *graph, uint32_t thread, const Action *action, uint32_t joined) {
     world_take(graph->world, thread, action, joined);
+    if (graph->slumber) {
+        slumber_begin_edge(graph->slumber, thread);
+        slumber_cross(graph->slumber, action->step->id);
+    }
     if (graph->is_reduced) {
         graph->cases.is_single = true;
         run_on(graph, thread, action->step);
@@ -176,9 +183,14 @@ void graph_expand(Graph *graph, bool is_chosen) {
     World *world = graph->world;
     world->calculator.epoch++;
     calculator_allow_splits(&world->calculator, true);
-    for (uint32_t thread = 0; thread < world->thread_count; thread++) {
-        if (graph->movers[thread] && graph->chosen[thread] == is_chosen) {
-            expand_thread(graph, thread);
+    for (uint32_t rank = 0; rank < world->thread_count; rank++) {
+        uint32_t thread = graph->slumber ? slumber_thread_at(graph->slumber, rank) : rank;
+        if (thread == NO_ID || !graph->movers[thread] || graph->chosen[thread] != is_chosen) {
+            continue;
+        }
+        expand_thread(graph, thread);
+        if (graph->slumber) {
+            slumber_note_explored(graph->slumber, thread);
         }
     }
     calculator_allow_splits(&world->calculator, false);

@@ -72,6 +72,7 @@ Sketch trace_back(Graph *graph, const Pool *states, PoolId last, const Violation
                      .created = 1};
     g_array_set_size(tracer.numbers, 1);
     Graph before = *graph;
+    graph->slumber = NULL;
     graph->emit = compare_successor;
     graph->context = &tracer;
     world_keep_journal(graph->world);
@@ -79,6 +80,7 @@ Sketch trace_back(Graph *graph, const Pool *states, PoolId last, const Violation
         trace_edge(graph, &tracer, chain->pdata[i], chain->pdata[i - 1]);
     }
     world_drop_journal(graph->world);
+    graph->slumber = before.slumber;
     graph->emit = before.emit;
     graph->context = before.context;
     for (uint32_t i = 0; i < violation->count; i++) {
