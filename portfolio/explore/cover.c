@@ -68,7 +68,11 @@ static void begin_search(Cover *cover) {
     cover->exhaustion = exhaustion_new(&cover->plan);
 }
 
+/* If the other parts may not come to the next search, this one must do all of it. */
 static void end_search(Cover *cover) {
+    if (!exhaustion_is_common(cover->exhaustion)) {
+        cover->plan.pruning.part_count = 1;
+    }
     cover->past = cover_tally(cover);
     g_clear_pointer(&cover->exhaustion, exhaustion_free);
 }

@@ -129,14 +129,17 @@ static Witness confirm(Exhaustion *self, PoolId state) {
     return witness;
 }
 
-/* Every part comes to the same queue, since nothing before the split depends on the process but a
- * question that Z3 gave up on. After one of those, a part takes everything. */
+/* Nothing before the split depends on the process, but for a question that Z3 gave up on. */
+bool exhaustion_is_common(const Exhaustion *self) {
+    return self->dealt_end == 0 && !paths_have_given_up(self->graph->cases.paths);
+}
+
 static bool is_own(Exhaustion *self, PoolId state) {
     uint32_t part_count = self->plan.pruning.part_count;
     if (part_count <= 1) {
         return true;
     }
-    if (self->dealt_end == 0 && !paths_have_given_up(self->graph->cases.paths) &&
+    if (exhaustion_is_common(self) &&
         self->states.count - self->expanded_count >= (uint64_t)QUEUE_TO_SPLIT * part_count) {
         self->dealt_end = (PoolId)self->states.used;
     }

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "portfolio/engine.h"
 #include "portfolio/explore/witness.h"
 
 typedef struct Exhaustion Exhaustion;
@@ -41,5 +42,8 @@ void exhaustion_free(Exhaustion *exhaustion);
 
 /* Goes on for about this much effort. */
 ExhaustionStatus exhaustion_advance(Exhaustion *exhaustion, uint64_t effort, Witness *witness);
+
+/* Whether every part of a split search has done just the same so far. */
+bool exhaustion_is_common(const Exhaustion *exhaustion);
 
 ExhaustionTally exhaustion_tally(const Exhaustion *exhaustion);
