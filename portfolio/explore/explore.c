@@ -2,6 +2,7 @@
 
 #include "portfolio/explore/cover.h"
 #include "portfolio/explore/hunt.h"
+#include "portfolio/reduction/order.h"
 
 enum { AXIS_GOAL, AXIS_PRUNE, AXIS_ORDER };
 enum { PRUNE_PERSISTENT, PRUNE_SLEEP, PRUNE_ALL, PRUNE_NONE };
