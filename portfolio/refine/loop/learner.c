@@ -1,11 +1,13 @@
 #include "portfolio/refine/loop/learner.h"
 
+#include "portfolio/refine/loop/journal.h"
 #include "portfolio/refine/search/view.h"
 
 enum {
     MAX_ATTEMPTS = 4,
     /* A proof that meets ever longer paths of the same actions this often is unrolling a loop. */
     UNROLLINGS = 3,
+    MAX_SWAP_ATTEMPTS = 3, /* for one pair of actions */
 };
 
 struct Learner {
@@ -14,6 +16,7 @@ struct Learner {
     ReductionView *view;
     PredicateSource *source;
     GHashTable *meetings; /* Meeting, by the signature of a path */
+    GHashTable *swaps;    /* Swap, by its violation */
     GPtrArray *transitions;
     GArray *controls;
 };
@@ -22,6 +25,12 @@ typedef struct {
     guint longest;
     unsigned growths;
 } Meeting;
+
+/* That two actions do not commute, as an alarm for a predicate source to rule out. */
+typedef struct {
+    Transition alarm;
+    unsigned attempts;
+} Swap;
 
 Learner *learner_new(Product *product, const Strategy *strategy, Port *port) {
     Learner *learner = g_new(Learner, 1);
@@ -32,6 +41,7 @@ Learner *learner_new(Product *product, const Strategy *strategy, Port *port) {
         .view = view,
         .source = predicate_source_new(strategy->choices[AXIS_PREDICATES], view, strategy->seed),
         .meetings = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .swaps = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .transitions = g_ptr_array_new(),
         .controls = g_array_new(false, false, sizeof(uint32_t)),
     };
@@ -42,28 +52,29 @@ void learner_free(Learner *learner) {
     predicate_source_free(learner->source);
     view_free(learner->view);
     g_hash_table_unref(learner->meetings);
+    g_hash_table_unref(learner->swaps);
     g_ptr_array_unref(learner->transitions);
     g_array_unref(learner->controls);
     g_free(learner);
 }
 
-/* Valid until the next call. */
-static Trace trace_of(Learner *learner, const GArray *path) {
+/* The first `length` legs. Valid until the next call. */
+static Trace trace_of(Learner *learner, const GArray *path, guint length) {
     g_ptr_array_set_size(learner->transitions, 0);
     g_array_set_size(learner->controls, 0);
-    for (guint i = 0; i < path->len; i++) {
+    for (guint i = 0; i < length; i++) {
         const Leg *leg = path_leg(path, i);
         uint32_t control = leg->from == NULL ? NO_ID : leg->from->id;
         g_ptr_array_add(learner->transitions, (gpointer)&leg->action->transition);
         g_array_append_val(learner->controls, control);
     }
     return (Trace){learner->product->proof->program,
-                   (const Transition *const *)learner->transitions->pdata, path->len,
+                   (const Transition *const *)learner->transitions->pdata, length,
                    &g_array_index(learner->controls, uint32_t, 0)};
 }
 
 TraceStatus learner_check(Learner *learner, const GArray *path, Values *values) {
-    Trace trace = trace_of(learner, path);
+    Trace trace = trace_of(learner, path, path->len);
     return trace_check(learner->source, &trace, values->initial,
                        (GArray *const *)values->inputs->pdata);
 }
@@ -105,11 +116,12 @@ static void let_linger(Product *product, const PredicateSet *predicates) {
 
 bool learner_refute(Learner *learner, const GArray *path) {
     Product *product = learner->product;
-    Trace trace = trace_of(learner, path);
+    Trace trace = trace_of(learner, path, path->len);
     watch_for_unrolling(learner, path);
     for (unsigned attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         g_autoptr(GPtrArray) predicates = g_ptr_array_new();
         predicates_for_trace(learner->source, &trace, attempt, predicates);
+        journal_predicates(product->proof, predicates);
         PredicateSet added = product_learn(product, predicates);
         if (path_is_refuted(product, path)) {
             return true;
@@ -117,6 +129,78 @@ bool learner_refute(Learner *learner, const GArray *path) {
         let_linger(product, &added);
         if (path_is_refuted(product, path)) {
             return true;
+        }
+    }
+    return false;
+}
+
+static bool is_in_loop(const Learner *learner, const Action *action) {
+    return program_location(learner->product->proof->program, action->step->from)->is_in_loop;
+}
+
+static Swap *swap_for(Learner *learner, const Action *step, Term violation) {
+    Swap *swap = g_hash_table_lookup(learner->swaps, violation);
+    if (swap == NULL) {
+        swap = g_new(Swap, 1);
+        *swap = (Swap){{step->transition.thread, step->transition.step, violation, NULL, 0}, 0};
+        g_hash_table_insert(learner->swaps, (gpointer)violation, swap);
+    }
+    return swap;
+}
+
+/* Tries to prove that the leg at `position` commutes with the sleeper, after the legs before it. */
+static bool learn_swap(Learner *learner, const GArray *path, guint position,
+                       const Action *sleeper) {
+    Product *product = learner->product;
+    const Action *step = path_leg(path, position)->action;
+    Term violation = commutation_violation(product->commutation, step, sleeper);
+    Swap *swap = term_is_constant(violation) ? NULL : swap_for(learner, step, violation);
+    if (swap == NULL || swap->attempts == MAX_SWAP_ATTEMPTS ||
+        path_commutes_at(product, path, position, sleeper)) {
+        return false;
+    }
+    Trace trace = trace_of(learner, path, position + 1);
+    learner->transitions->pdata[position] = &swap->alarm;
+    g_autoptr(Values) values = values_new(trace.length);
+    if (trace_check(learner->source, &trace, values->initial,
+                    (GArray *const *)values->inputs->pdata) != TRACE_INFEASIBLE) {
+        swap->attempts = MAX_SWAP_ATTEMPTS;
+        return false;
+    }
+    swap->attempts++;
+    g_autoptr(GPtrArray) predicates = g_ptr_array_new();
+    predicates_for_trace(learner->source, &trace, 0, predicates);
+    journal_swap(product->proof, violation);
+    journal_predicates(product->proof, predicates);
+    product_learn(product, predicates);
+    return path_commutes_at(product, path, position, sleeper);
+}
+
+static bool learn_swaps_at(Learner *learner, const GArray *path, guint position, unsigned woken) {
+    const Leg *leg = path_leg(path, position);
+    const GPtrArray *sleepers =
+        actions_at(learner->product->actions, woken, leg->from->locations[woken]);
+    bool has_learned = false;
+    for (guint i = 0; i < sleepers->len; i++) {
+        const Action *sleeper = sleepers->pdata[i];
+        if (sleeper->kind == ACTION_MOVE && is_in_loop(learner, sleeper)) {
+            has_learned |= learn_swap(learner, path, position, sleeper);
+        }
+    }
+    return has_learned;
+}
+
+bool learner_reduce(Learner *learner, const GArray *path) {
+    CommuteKind commute = learner->product->commute;
+    if (commute != COMMUTE_CONDITIONAL && commute != COMMUTE_STRATIFIED) {
+        return false;
+    }
+    for (guint position = 1; position + 1 < path->len; position++) {
+        const Leg *leg = path_leg(path, position);
+        for (ThreadSet rest = leg->woken; rest;) {
+            if (learn_swaps_at(learner, path, position, thread_set_take(&rest))) {
+                return true;
+            }
         }
     }
     return false;

@@ -15,3 +15,7 @@ TraceStatus learner_check(Learner *learner, const GArray *path, Values *values);
 /* Adds predicates until the proof rules out the path; false if it finds none that do. Yields if the
  * proof seems only to unroll a loop. */
 bool learner_refute(Learner *learner, const GArray *path);
+
+/* Looks for a place where the path leaves the order of a loop only because the proof cannot tell
+ * that two actions commute there, and adds predicates that can. False if it finds none. */
+bool learner_reduce(Learner *learner, const GArray *path);

@@ -2,6 +2,7 @@
 
 #include "portfolio/refine/certificate/certificate.h"
 #include "portfolio/refine/loop/counterexample.h"
+#include "portfolio/refine/loop/journal.h"
 #include "portfolio/refine/loop/learner.h"
 #include "portfolio/refine/proof/decider.h"
 #include "shared/run/replay.h"
@@ -57,7 +58,7 @@ static void examine(Stage *stage, const GArray *path) {
     const Action *alarm = path_leg(path, path->len - 1)->action;
     g_autoptr(Values) values = values_new(path->len);
     if (learner_check(stage->learner, path, values) != TRACE_FEASIBLE) {
-        if (!learner_refute(stage->learner, path)) {
+        if (!learner_reduce(stage->learner, path) && !learner_refute(stage->learner, path)) {
             give_up_alarm(stage, alarm, "found no predicates that rule out a trace");
         }
     } else if (alarm->kind == ACTION_NO_ROOM) {
@@ -99,6 +100,7 @@ static void run_round(Stage *stage) {
     if (path == NULL) {
         conclude(stage);
     } else {
+        journal_path(path, states);
         examine(stage, path);
     }
 }

@@ -2,11 +2,31 @@
 
 #include "portfolio/refine/search/low_budget.h"
 
+/* A node with edges left to take. */
+typedef struct {
+    NodeId node;
+    Expansion expansion; /* at the first of them; it has no edge if it has yet to start */
+} Errand;
+
 typedef struct {
     Product *product;
-    Graph graph;      /* of the highest budget; its nodes are the queue too */
+    Graph graph;      /* of the highest budget */
     Graph low_budget; /* if there are two */
+    /* Queues of Errand: with the present number of deviations from the order, and with one more. */
+    GArray *present, *deferred;
 } Round;
+
+static Round round_new(Product *product) {
+    return (Round){product, graph_empty(), graph_empty(), g_array_new(false, false, sizeof(Errand)),
+                   g_array_new(false, false, sizeof(Errand))};
+}
+
+static void round_clear(Round *round) {
+    graph_clear(&round->graph);
+    graph_clear(&round->low_budget);
+    g_array_unref(round->present);
+    g_array_unref(round->deferred);
+}
 
 /* The path to node `last` (NO_ID for none), on by `leg`, and to an alarm at `control`. */
 static GArray *path_to(const Round *round, NodeId last, Leg leg, const Control *control,
@@ -36,13 +56,15 @@ static void enqueue(Round *round, State state, NodeId parent, Leg leg) {
         graph_merge_sleep(&round->graph, &state);
     }
     graph_cover_others(&round->graph, &state);
-    Node *node = graph_node(&round->graph, graph_add(&round->graph, &state));
+    NodeId id = graph_add(&round->graph, &state);
+    g_array_append_vals(round->present, &(Errand){.node = id}, 1);
+    Node *node = graph_node(&round->graph, id);
     node->parent = parent;
     node->action = leg.action;
     node->woken = leg.woken;
 }
 
-static GArray *take_edge(Round *round, NodeId id, Expansion *expansion) {
+static GArray *take_edge(Round *round, NodeId id, Expansion *expansion, bool *has_moved) {
     Product *product = round->product;
     const State *from = &expansion->from;
     Leg leg = {expansion->edge->action, from->control, 0};
@@ -62,21 +84,36 @@ static GArray *take_edge(Round *round, NodeId id, Expansion *expansion) {
     if (alarm != NULL) {
         return path_to(round, id, leg, target.control, alarm);
     }
+    *has_moved = true;
     enqueue(round, target, id, leg);
     return NULL;
 }
 
-static GArray *expand(Round *round, NodeId id) {
-    const Node *node = graph_node(&round->graph, id);
+/* Takes the edges of the next thread that can move, and defers those of the others. */
+static GArray *expand(Round *round, Errand errand) {
+    const Node *node = graph_node(&round->graph, errand.node);
+    Expansion *expansion = &errand.expansion;
     if (node->status == NODE_COVERED) {
         return NULL;
     }
-    GArray *path = NULL;
-    Expansion expansion = expansion_start(round->product, &node->state);
-    while (path == NULL && expansion_advance(&expansion)) {
-        path = take_edge(round, id, &expansion);
+    bool has_edge = expansion->edge != NULL;
+    if (!has_edge) {
+        *expansion = expansion_start(round->product, &node->state);
+        has_edge = expansion_advance(expansion);
     }
-    return path;
+    for (bool has_moved = false; has_edge;) {
+        ThreadSet mover = expansion->edge->action->threads;
+        GArray *path = take_edge(round, errand.node, expansion, &has_moved);
+        if (path != NULL) {
+            return path;
+        }
+        has_edge = expansion_advance(expansion);
+        if (has_edge && has_moved && expansion->edge->action->threads != mover) {
+            g_array_append_val(round->deferred, errand);
+            break;
+        }
+    }
+    return NULL;
 }
 
 static GArray *run(Round *round) {
@@ -87,35 +124,39 @@ static GArray *run(Round *round) {
                                         start.control, start.known);
     GArray *path = alarm == NULL ? NULL : path_to(round, NO_ID, leg, start.control, alarm);
     enqueue(round, start, NO_ID, leg);
-    for (NodeId id = 0; path == NULL && id < round->graph.nodes->len; id++) {
-        path = expand(round, id);
+    while (path == NULL && round->present->len > 0) {
+        for (guint i = 0; path == NULL && i < round->present->len; i++) {
+            path = expand(round, g_array_index(round->present, Errand, i));
+        }
+        GArray *done = g_array_set_size(round->present, 0);
+        round->present = round->deferred;
+        round->deferred = done;
     }
     return path;
 }
 
 GArray *search_for_alarm(Product *product, uint64_t *state_count) {
-    Round round = {product, graph_empty(), graph_empty()};
+    Round round = round_new(product);
     GArray *path = run(&round);
     *state_count += round.graph.nodes->len + round.low_budget.nodes->len;
-    graph_clear(&round.graph);
-    graph_clear(&round.low_budget);
+    round_clear(&round);
     return path;
 }
 
-static void move_states(Graph *graph, GArray *states) {
+static void list_states(const Graph *graph, GArray *states) {
     for (NodeId id = 0; id < graph->nodes->len; id++) {
         if (graph_node(graph, id)->status != NODE_UNSAFE) {
             g_array_append_val(states, graph_node(graph, id)->state);
         }
     }
-    graph_clear(graph);
 }
 
 bool search_is_safe(Product *product, GArray *states) {
-    Round round = {product, graph_empty(), graph_empty()};
+    Round round = round_new(product);
     g_autoptr(GArray) path = run(&round);
-    move_states(&round.graph, states);
-    move_states(&round.low_budget, states);
+    list_states(&round.graph, states);
+    list_states(&round.low_budget, states);
+    round_clear(&round);
     return path == NULL;
 }
 
@@ -131,4 +172,11 @@ bool path_is_refuted(Product *product, const GArray *path) {
     const PredicateSet *known = path_known(product, path, path->len - 1);
     return known == NULL ||
            hoare_disables(product->hoare, known, path_leg(path, path->len - 1)->action);
+}
+
+bool path_commutes_at(Product *product, const GArray *path, size_t position,
+                      const Action *sleeper) {
+    const PredicateSet *known = path_known(product, path, position);
+    return known == NULL || commutation_holds(product->commutation, RELATION_CONCRETE,
+                                              path_leg(path, position)->action, sleeper, known);
 }

@@ -1,4 +1,8 @@
-/* One round: a breadth-first search of the product, so that counterexamples are short. */
+/* One round: a search of the product for an alarm.
+ *
+ * Paths that follow the order come first, then those that deviate from it once, and so on; among
+ * equals, short ones come first. So a proof learns its general predicates from the traces that
+ * every relation keeps, before it meets those that a larger proof might let it skip. */
 #pragma once
 
 #include "portfolio/refine/search/product.h"
@@ -26,3 +30,6 @@ const PredicateSet *path_known(Product *product, const GArray *path, size_t coun
 
 /* Whether the proof rules out the path or its alarm. */
 bool path_is_refuted(Product *product, const GArray *path);
+
+/* Whether the proof shows that the leg at `position` commutes concretely with the sleeper. */
+bool path_commutes_at(Product *product, const GArray *path, size_t position, const Action *sleeper);
