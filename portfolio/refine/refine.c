@@ -13,7 +13,8 @@ enum { LIKELY_CAP = 4 };
 static Outcome search(const Program *program, const Strategy *strategy, Port *port) {
     g_autoptr(Program) relaxed = program_relax(program);
     g_autoptr(GPtrArray) predicates = g_ptr_array_new();
-    StageSetting setting = {program, relaxed, 1, strategy, port, predicates};
+    g_autoptr(Pool) pool = pool_new(port);
+    StageSetting setting = {program, relaxed, 1, strategy, port, pool, predicates};
     for (;;) {
         Outcome outcome = {0};
         switch (stage_run(&setting, &outcome)) {

@@ -55,6 +55,9 @@ static void judge_run(Stage *stage, const Action *alarm, Schedule *schedule) {
 }
 
 static void examine(Stage *stage, const GArray *path) {
+    if (pool_refute(stage->setting->pool, stage->product, path)) {
+        return;
+    }
     const Action *alarm = path_leg(path, path->len - 1)->action;
     g_autoptr(Values) values = values_new(path->len);
     if (learner_check(stage->learner, path, values) != TRACE_FEASIBLE) {
@@ -101,7 +104,9 @@ static void run_round(Stage *stage) {
         conclude(stage);
     } else {
         journal_path(path, states);
+        pool_publish(stage->setting->pool, stage->product->proof);
         examine(stage, path);
+        pool_publish(stage->setting->pool, stage->product->proof);
     }
 }
 

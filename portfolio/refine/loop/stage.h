@@ -1,7 +1,7 @@
 /* A stage: rounds of searching and learning, on one form of the program with one cap on threads. */
 #pragma once
 
-#include "portfolio/engine.h"
+#include "portfolio/refine/loop/pool.h"
 
 typedef struct {
     const Program *real;
@@ -9,6 +9,7 @@ typedef struct {
     unsigned cap;
     const Strategy *strategy;
     Port *port;
+    Pool *pool;
     GPtrArray *predicates; /* Term: those to start with, and afterwards those that it ended with */
 } StageSetting;
 

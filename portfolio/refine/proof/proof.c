@@ -13,7 +13,7 @@ Proof *proof_new(const Instances *instances) {
     proof->numbers = g_hash_table_new(NULL, NULL);
     proof->mentioned = g_hash_table_new(NULL, NULL);
     proof->questions = g_ptr_array_new_with_free_func(free_question);
-    proof->learned = g_ptr_array_new();
+    proof->news = g_array_new(false, false, sizeof(Lesson));
     return proof;
 }
 
@@ -24,7 +24,7 @@ void proof_free(Proof *proof) {
     g_hash_table_unref(proof->numbers);
     g_hash_table_unref(proof->mentioned);
     g_ptr_array_unref(proof->questions);
-    g_ptr_array_unref(proof->learned);
+    g_array_unref(proof->news);
     g_free(proof);
 }
 
@@ -35,8 +35,10 @@ uint32_t proof_find(const Proof *proof, Term formula) {
 /* An input has another value at each step, so the frame rule would not hold for it. */
 static bool are_of_state(const Program *program, const GPtrArray *variables) {
     for (guint i = 0; i < variables->len; i++) {
-        Symbol symbol = ((Term)variables->pdata[i])->symbol;
+        Term variable = variables->pdata[i];
+        Symbol symbol = variable->symbol;
         if (symbol.version != 0 || symbol.variable >= program->variables->len ||
+            program_variable(program, symbol.variable)->sort != variable->sort ||
             variable_is_input(program_variable(program, symbol.variable))) {
             return false;
         }
@@ -157,12 +159,12 @@ bool proof_excludes(Proof *proof, Question *question, const PredicateSet *known)
 void proof_learn(Proof *proof, Question *question, const PredicateSet *core) {
     question->cores = g_renew(Core, question->cores, question->core_count + 1);
     question->cores[question->core_count++] = (Core){*core, false};
-    g_ptr_array_add(proof->learned, question);
+    g_array_append_vals(proof->news, &(Lesson){question, question->core_count - 1}, 1);
 }
 
 void proof_forget_uses(Proof *proof) {
-    for (guint i = 0; i < proof->learned->len; i++) {
-        Question *question = proof->learned->pdata[i];
+    for (guint i = 0; i < proof->questions->len; i++) {
+        Question *question = proof->questions->pdata[i];
         for (uint32_t j = 0; j < question->core_count; j++) {
             question->cores[j].is_used = false;
         }

@@ -40,6 +40,11 @@ typedef struct {
     void *notes;
 } Question;
 
+typedef struct {
+    const Question *question;
+    uint32_t core;
+} Lesson;
+
 typedef struct Oracle Oracle;
 struct Oracle {
     /* Called when no core so far lies within `known`; may add cores by proof_learn. */
@@ -57,7 +62,7 @@ typedef struct {
     GHashTable *numbers;   /* formula to 1 + its number */
     GHashTable *mentioned; /* each variable of a predicate to 1 + a number of its own */
     GPtrArray *questions;
-    GPtrArray *learned; /* the question of each core, in the order of learning */
+    GArray *news; /* Lesson: the cores that have not been sent to others yet */
 } Proof;
 
 /* The oracle is set by the caller. */
