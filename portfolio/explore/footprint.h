@@ -45,6 +45,10 @@ static inline bool footprints_meet(const Footprint *left, const Footprint *right
     return common != 0;
 }
 
+static inline bool footprint_is_empty(const Footprint *footprint) {
+    return !footprints_meet(footprint, footprint);
+}
+
 /* Bit i stands for gate i. */
 typedef uint64_t GateSet;
 

@@ -13,7 +13,8 @@ struct Persistence {
     World *world;
     Footprints *footprints;
     Futures *futures;
-    const Conduct *open_futures;
+    const Conduct *open_futures; /* with every gate open */
+    const Conduct *sure_futures; /* with every gate closed */
     Expression *gates[MAX_GATES];
     Member *members;
     uint32_t capacity;
@@ -21,6 +22,7 @@ struct Persistence {
     /* What the threads that are not frozen can do: each, and all together. */
     const Conduct *each;
     Footprint threat;
+    bool is_threat_stale;
     bool is_threat_sharp; /* whether it heeds gates and joins */
 };
 
@@ -30,6 +32,8 @@ Persistence *persistence_new(World *world) {
     self->footprints = footprints_new(world->program);
     self->futures = futures_new(self->footprints);
     self->open_futures = futures_behind(self->futures, 0);
+    self->sure_futures =
+        futures_behind(self->futures, self->footprints->gate_count > 0 ? ~(GateSet)0 : 0);
     for (unsigned i = 0; i < self->footprints->gate_count; i++) {
         self->gates[i] =
             expression_compile(&world->calculator, self->footprints->gates[i].condition);
@@ -174,16 +178,42 @@ static void assess_threat_roughly(Persistence *self, uint32_t frozen) {
     }
 }
 
+/* Whether `other` can disturb the steps at `location` whatever gates are closed. */
+static bool surely_disturbs(const Persistence *self, uint32_t other, LocationId location) {
+    LocationId own = world_location(self->world, other);
+    return own != NO_ID &&
+           footprints_meet(&self->footprints->minds[location], &self->sure_futures[own].does) &&
+           !world_place(self->world, own)->is_join;
+}
+
+static bool is_surely_disturbed(const Persistence *self, uint32_t thread) {
+    LocationId location = world_location(self->world, thread);
+    for (uint32_t other = self->world->thread_count; other-- > 0;) {
+        if (other != thread && surely_disturbs(self, other, location)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool persistence_is_alone(Persistence *self, uint32_t thread, const Step *last) {
     const Footprints *footprints = self->footprints;
     LocationId location = world_location(self->world, thread);
     const Footprint *minds = &footprints->minds[location];
     bool is_join = world_place(self->world, location)->is_join;
-    if (!last || last->kind == STEP_CREATE ||
+    self->is_threat_stale |=
+        !last || last->kind == STEP_CREATE ||
         (self->is_threat_sharp &&
-         footprints_meet(&footprints->steps[last->id].does, &footprints->unblocking))) {
+         footprints_meet(&footprints->steps[last->id].does, &footprints->unblocking));
+    if (footprint_is_empty(minds)) {
+        return true;
+    }
+    if (self->is_threat_stale) {
+        if (is_surely_disturbed(self, thread)) {
+            return false;
+        }
         assess_threat_roughly(self, thread);
-        self->is_threat_sharp = false;
+        self->is_threat_stale = self->is_threat_sharp = false;
     }
     if (is_join || (!self->is_threat_sharp && footprints_meet(minds, &self->threat))) {
         survey(self);
@@ -233,6 +263,17 @@ static uint32_t grow(Persistence *self, uint32_t seed, const bool *movers, uint3
     return size;
 }
 
+/* A shortcut: whether every persistent set with this seed holds every mover. */
+static bool drags_in_all(const Persistence *self, uint32_t seed, const bool *movers) {
+    LocationId location = world_location(self->world, seed);
+    for (uint32_t other = 0; other < self->world->thread_count; other++) {
+        if (other != seed && movers[other] && !surely_disturbs(self, other, location)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool persistence_choose(Persistence *self, const bool *movers, const bool *seeds, bool *chosen) {
     uint32_t count = self->world->thread_count;
     uint32_t mover_count = 0;
@@ -242,11 +283,15 @@ bool persistence_choose(Persistence *self, const bool *movers, const bool *seeds
     if (mover_count < 2) {
         return false;
     }
-    survey(self);
     uint32_t best = mover_count;
     for (uint32_t seed = 0, tried = 0; seed < count && best > 1 && tried < MAX_SEEDS; seed++) {
-        tried += seeds[seed];
-        uint32_t size = seeds[seed] ? grow(self, seed, movers, best) : best;
+        if (!seeds[seed] || drags_in_all(self, seed, movers)) {
+            continue;
+        }
+        if (tried++ == 0) {
+            survey(self);
+        }
+        uint32_t size = grow(self, seed, movers, best);
         for (uint32_t thread = 0; size < best && thread < count; thread++) {
             chosen[thread] = self->members[thread].is_frozen;
         }
