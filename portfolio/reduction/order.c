@@ -5,9 +5,10 @@ static const AxisValue order_values[] = {
     [ORDER_LOCKSTEP] = {"lockstep", NULL, "threads take turns, a step each"},
     [ORDER_LOOP_LOCKSTEP] = {"loop-lockstep", NULL, "threads take turns, a round of a loop each"},
     [ORDER_RATIO] = {"ratio", "A:B", "A rounds of the first thread created, then B of each other"},
-    [ORDER_SIDES] = {"sides", "SET",
-                     "two sides take turns, a round each, and each runs its threads one after the "
-                     "other; bit i of SET puts the i-th thread created on the first side"},
+    [ORDER_SIDES] =
+        {"sides", "SET:A",
+         "A rounds of the first side, then one of the second; each side runs its threads "
+         "in a row, and bit i of SET puts the i-th thread created on the first"},
     [ORDER_RANDOM] = {"random", "SEED", "by a random rank for each thread and location"},
 };
 
@@ -149,7 +150,11 @@ unsigned order_rank(const Order *order, OrderState state, const LocationId *loca
 
 static OrderState after_round(const Order *order, OrderState state, unsigned thread) {
     if (order->choice.value == ORDER_SIDES) {
-        return make_state(thread_set_has(side_of(order, 0), thread) ? 1 : 0, 0);
+        if (!thread_set_has(side_of(order, 0), thread)) {
+            return make_state(0, 0);
+        }
+        uint32_t done = rounds_of(state) + 1;
+        return done < order->choice.parameters[1] ? make_state(0, done) : make_state(1, 0);
     }
     uint32_t quota = order->choice.value == ORDER_RATIO ? order->choice.parameters[thread != 1] : 1;
     uint32_t rounds = turn_of(state) == thread ? rounds_of(state) + 1 : 1;

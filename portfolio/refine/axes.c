@@ -34,6 +34,10 @@ const char *axes_refusal(const Strategy *strategy) {
          MAX(order->parameters[0], order->parameters[1]) > MAX_RATIO)) {
         return "each side of a ratio takes from 1 to " G_STRINGIFY(MAX_RATIO) " rounds";
     }
+    if (order->value == ORDER_SIDES &&
+        (order->parameters[1] < 1 || order->parameters[1] > MAX_RATIO)) {
+        return "the first side takes from 1 to " G_STRINGIFY(MAX_RATIO) " rounds";
+    }
     if (strategy_commute(strategy) == COMMUTE_NONE && strategy_sleep(strategy) != SLEEP_NONE) {
         return "where nothing commutes nothing may sleep, so commute=none needs sleep=none";
     }

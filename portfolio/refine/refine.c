@@ -2,7 +2,7 @@
 
 #include "portfolio/refine/certificate/certificate.h"
 #include "portfolio/refine/loop/stage.h"
-#include "portfolio/refine/propose.h"
+#include "portfolio/refine/propose/propose.h"
 #include "shared/simplify/simplify.h"
 
 /* Beyond this many threads from one place, the program most likely has no bound on them. */

@@ -1,5 +1,6 @@
 /* The refinement engine: trace abstraction over a reduction that is built on demand.
  *
+ *     propose/      which strategies fit a program
  *     model/        threads in slots, their actions, and control states
  *     proof/        predicates, Hoare triples and commuting pairs
  *     search/       the product of the reduction and the proof

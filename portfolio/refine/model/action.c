@@ -76,6 +76,10 @@ const Action *actions_get(Actions *actions, ActionKind kind, uint32_t count, con
     return action;
 }
 
+const Action *actions_start(Actions *actions) {
+    return actions_get(actions, ACTION_START, 1, &(Part){0, NO_ID, 0});
+}
+
 static ThreadSet joinable(const Instances *instances, unsigned thread, const Step *step) {
     ThreadSet partners = 0;
     for (unsigned slot = 0; slot < instances->count; slot++) {

@@ -46,6 +46,8 @@ const Instances *actions_instances(const Actions *actions);
 /* The one action with these parts. */
 const Action *actions_get(Actions *actions, ActionKind kind, uint32_t count, const Part *parts);
 
+const Action *actions_start(Actions *actions);
+
 /* All actions (const Action *) of one thread at a location, whatever the other threads' state. */
 const GPtrArray *actions_at(Actions *actions, unsigned thread, LocationId location);
 

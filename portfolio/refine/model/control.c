@@ -226,8 +226,7 @@ Edge controls_start(Controls *controls) {
     locations[0] = program_routine(controls->program, 0)->entry;
     Control key = {.slot_count = actions_instances(controls->actions)->count,
                    .locations = locations};
-    return (Edge){actions_get(controls->actions, ACTION_START, 1, &(Part){0, NO_ID, 0}),
-                  intern(controls, &key)};
+    return (Edge){actions_start(controls->actions), intern(controls, &key)};
 }
 
 Control *controls_follow(Controls *controls, const Control *from, Edge *edge) {
