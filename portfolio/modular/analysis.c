@@ -16,22 +16,16 @@ static void free_bags(Bag **bags, guint count) {
     g_free((void *)bags);
 }
 
-static void narrow_ranges(Model *model, const Interval *ranges) {
-    for (VariableId id = 0; ranges != NULL && id < model->program->variables->len; id++) {
-        Variable *variable = &g_array_index(model->variables, Variable, id);
-        variable->low = MAX(variable->low, ranges[id].low);
-        variable->high = MIN(variable->high, ranges[id].high);
-    }
-}
-
 Analysis *analysis_new(const Program *program, const Effort *effort, const bool *settled,
-                       const Interval *ranges) {
+                       const Hints *hints) {
     Analysis *analysis = g_new(Analysis, 1);
     Model *model = modular_model_new(program, settled, effort->relates_threads);
-    narrow_ranges(model, ranges);
     *analysis = (Analysis){.program = program,
                            .effort = effort,
+                           .hints = hints,
                            .model = model,
+                           .conjectures = g_ptr_array_copy(hints->conjectures, NULL, NULL),
+                           .ends = new_bags(program->routines->len),
                            .claims = claims_new(model),
                            .overlap = overlap_new(program),
                            .thresholds = thresholds_new(),
@@ -50,6 +44,9 @@ Analysis *analysis_new(const Program *program, const Effort *effort, const bool 
         counters_find(analysis);
         threads_count_unjoined(analysis);
     }
+    if (effort->measures_drift) {
+        drift_prepare(analysis);
+    }
     return analysis;
 }
 
@@ -57,6 +54,9 @@ void analysis_free(Analysis *analysis) {
     g_array_unref(analysis->offences);
     free_bags(analysis->reached, analysis->program->locations->len);
     free_bags(analysis->entries, analysis->program->routines->len);
+    free_bags(analysis->ends, analysis->program->routines->len);
+    g_ptr_array_unref(analysis->conjectures);
+    g_clear_pointer(&analysis->drift, drift_free);
     g_free(analysis->origins);
     flow_free(analysis->flow);
     g_ptr_array_unref(analysis->locks);
@@ -80,6 +80,7 @@ static void run_round(Analysis *analysis) {
     for (RoutineId id = 0; id < program->routines->len; id++) {
         analysis->routine = id;
         flow_interpret(analysis, id);
+        threads_note_ends(analysis);
     }
     offences_judge(analysis);
 }
@@ -97,6 +98,7 @@ static void restart(Analysis *analysis) {
     }
     for (RoutineId id = 0; id < analysis->program->routines->len; id++) {
         g_ptr_array_set_size(analysis->entries[id], 0);
+        g_ptr_array_set_size(analysis->ends[id], 0);
     }
     g_ptr_array_add(analysis->entries[0], threads_first_state(analysis));
     analysis->must_restart = false;

@@ -17,16 +17,24 @@ typedef struct {
     unsigned proof_depth;     /* nested case splits */
     bool relates_threads;     /* invariants, facts that survive interference, fresh objects */
     bool counts;              /* tickets, shares and the number of threads not joined */
+    bool measures_drift;      /* bounds on counters from the number of threads */
     uint64_t work_limit;      /* see facts_work */
 } Effort;
 
 typedef struct Interference Interference;
 typedef struct Invariants Invariants;
 typedef struct Flow Flow;
+typedef struct Drift Drift;
+
+/* What one analysis leaves to the next: formulas, as in conjectures.c. */
+typedef struct {
+    GPtrArray *lemmas, *conjectures;
+} Hints;
 
 typedef struct {
     const Program *program;
     const Effort *effort;
+    const Hints *hints;
     Model *model;
     Claims *claims;
     Overlap *overlap;
@@ -34,10 +42,13 @@ typedef struct {
     Interference *interference;
     Invariants *invariants;
     Flow *flow;
-    GPtrArray *locks;  /* Term: the variables that were taken for locks at first */
+    Drift *drift;           /* may be NULL */
+    GPtrArray *conjectures; /* those that still stand */
+    GPtrArray *locks;       /* Term: the variables that were taken for locks at first */
     uint64_t *origins; /* by variable of the program: the fresh inputs that its value may be from */
 
     Bag **entries;    /* by routine */
+    Bag **ends;       /* by routine: what its finished threads know of shared variables */
     Bag **reached;    /* by location, in this round */
     GArray *offences; /* in this round */
     uint64_t round;
@@ -50,9 +61,8 @@ typedef struct {
 
 /* ---- analysis.c ---- */
 
-/* `ranges`, by variable, may narrow the program's own; it may be NULL. */
 Analysis *analysis_new(const Program *program, const Effort *effort, const bool *settled,
-                       const Interval *ranges);
+                       const Hints *hints);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 
@@ -94,6 +104,9 @@ void transfer(Analysis *analysis, const State *state, const Action *action, Bag 
  * which no other fact depends. With NO_ID, all are dead, and the keys of claims too. */
 void forget_dead(const Analysis *analysis, Facts *facts, LocationId location, bool is_thorough);
 
+/* A copy of the facts, without those that speak of a thread's own variables. */
+Facts *shared_part(const Analysis *analysis, const Facts *facts);
+
 /* ---- threads.c ---- */
 
 void threads_count_unjoined(Analysis *analysis);
@@ -102,6 +115,12 @@ State *threads_first_state(const Analysis *analysis);
 /* Starts the child of a STEP_CREATE, from the parent's state before the assignments. */
 void threads_start_child(Analysis *analysis, const State *parent, const Action *action,
                          ClaimSet handed_over);
+
+/* Notes how the threads of the routine that was just interpreted may finish. */
+void threads_note_ends(Analysis *analysis);
+
+/* Takes the state before a STEP_JOIN, and appends it with what the joined thread knew. */
+void threads_join(const Analysis *analysis, State *state, const Action *action, Bag *cases);
 
 /* Notices that the first thread is alone again. */
 void threads_notice_solitude(Analysis *analysis, State *state, LocationId location);
@@ -131,11 +150,33 @@ void invariants_sample(const Analysis *analysis, State *state, uint64_t mask);
 /* The first thread, which was alone, has created another and is now in this state. */
 void invariants_establish(Analysis *analysis, const State *state);
 
+/* Bounds on a term over shared variables whenever company begins. */
+Interval invariants_at_first(const Analysis *analysis, Term term);
+
 /* Takes a state that has just found `lock` free, and appends it with what that tells. */
 void invariants_enter(const Analysis *analysis, State *state, Term lock, Bag *results);
 
 /* A step was taken with the claims `held`, and has led to `after`. */
 void invariants_update(Analysis *analysis, ClaimSet held, const Action *action, const State *after);
+
+/* ---- conjectures.c ---- */
+
+/* Appends guesses for the next analysis, from this finished one. */
+void conjectures_propose(Analysis *analysis, const bool *settled, GPtrArray *conjectures);
+
+/* Assumes the lemmas and conjectures that bear on the action; with NULL, on anything. */
+void conjectures_sample(const Analysis *analysis, State *state, const Action *action);
+
+/* Drops those that the step may break. The state satisfies its guard. */
+void conjectures_test(Analysis *analysis, const State *before, const Action *action);
+
+/* ---- drift.c ---- */
+
+void drift_prepare(Analysis *analysis);
+void drift_free(Drift *drift);
+
+/* Appends the bounds on counters that the finished analysis proves. */
+void drift_conclude(Analysis *analysis, GPtrArray *lemmas);
 
 /* ---- offences.c ---- */
 
@@ -154,11 +195,19 @@ void offences_judge(Analysis *analysis);
  * gains, and `give_up` says which ones it loses. */
 
 void locks_find(Analysis *analysis);
+Term locks_is_free(const Analysis *analysis, Term lock, Term value);
 /* Takes `state`, and appends its cases: a test-and-set may or may not get the lock. */
 void locks_take(Analysis *analysis, State *state, const Action *action, Bag *cases);
 ClaimSet locks_give_up(Analysis *analysis, const State *state, const Action *action);
 
+/* The first thread has just been left alone: assumes the invariants of the locks that are free. */
+void locks_assume_free(Analysis *analysis, State *state);
+
 void counters_find(Analysis *analysis);
+
+/* 1 or -1 if the value looks like something raised or lowered by a constant; else 0. */
+int counters_direction(Term value);
+
 /* Both at once; it adds to `*handed_over` what the child of a STEP_CREATE gets. */
 ClaimSet counters_update(Analysis *analysis, State *state, const Action *action,
                          ClaimSet *handed_over);

@@ -39,7 +39,8 @@ typedef struct {
 typedef struct {
     bool admits[CLAIM_KINDS];
     Number free_value;     /* of a lock */
-    bool may_be_ownerless; /* a lock that may be taken though no thread has a claim on it */
+    bool may_be_ownerless; /* a lock that may be taken though no running thread has a claim on it */
+    bool was_presumed_free; /* because it is not */
     Term argument; /* of a ghost counter: what the step that raises it passes to its child */
 } Resource;
 

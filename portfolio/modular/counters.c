@@ -4,14 +4,13 @@
 #include "portfolio/modular/analysis.h"
 #include "portfolio/modular/facts/forms.h"
 
-/* Whether the value may be the variable's own, or what was read from it, plus something. */
-static int direction_of(Term value) {
+int counters_direction(Term value) {
     while (value->kind == TERM_WRAP) {
         value = value->arguments[0];
     }
     if (value->kind == TERM_CHOICE) {
-        int first = direction_of(value->arguments[1]);
-        return first != 0 ? first : direction_of(value->arguments[2]);
+        int first = counters_direction(value->arguments[1]);
+        return first != 0 ? first : counters_direction(value->arguments[2]);
     }
     return value->kind != TERM_SUM ? 0 : value->value < 0 ? -1 : 1;
 }
@@ -24,7 +23,8 @@ static void count_arguments(Analysis *analysis, const Action *action) {
         if (linear.form == NULL || linear.factor <= 0 || fresh_origins(analysis, argument) != 0) {
             continue;
         }
-        Term next = model_add_counter(analysis->model, "next argument");
+        Term next =
+            model_add_counter(analysis->model, "next argument", VARIABLE_SHARED, SORT_INTEGER);
         model_add_assignment(analysis->model, action->step->id, next,
                              term_add(argument, term_integer(linear.factor)));
         Resource *resource = claims_resource(analysis->claims, next);
@@ -38,8 +38,9 @@ static void classify(Analysis *analysis, Term counter) {
     bool falls = false;
     for (StepId id = 0; id < analysis->program->steps->len; id++) {
         Term value = action_value(&analysis->model->actions[id], counter);
-        rises |= direction_of(value) > 0 || (value != counter && value->kind == TERM_VARIABLE);
-        falls |= direction_of(value) < 0;
+        rises |=
+            counters_direction(value) > 0 || (value != counter && value->kind == TERM_VARIABLE);
+        falls |= counters_direction(value) < 0;
     }
     Resource *resource = claims_resource(analysis->claims, counter);
     resource->admits[CLAIM_TICKET] = rises && !falls;
@@ -100,7 +101,7 @@ static bool is_lowered_by(const Analysis *analysis, RoutineId routine, Term coun
     for (StepId id = 0; id < analysis->program->steps->len; id++) {
         const Action *action = &analysis->model->actions[id];
         if (program_location(analysis->program, action->step->from)->routine == routine &&
-            direction_of(action_value(action, counter)) < 0) {
+            counters_direction(action_value(action, counter)) < 0) {
             return true;
         }
     }

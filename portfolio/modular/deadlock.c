@@ -101,16 +101,6 @@ static ClaimSet held_at(const Analysis *analysis, LocationId location) {
     return held;
 }
 
-static ClaimSet held_at_the_end(const Analysis *analysis) {
-    ClaimSet held = 0;
-    for (LocationId id = 0; id < analysis->program->locations->len; id++) {
-        if (program_location(analysis->program, id)->kind == LOCATION_FINISHED) {
-            held |= held_at(analysis, id);
-        }
-    }
-    return held;
-}
-
 static bool is_reachable_without(const Program *program, LocationId goal, StepId barred) {
     g_autofree bool *is_seen = g_new0(bool, program->locations->len);
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(LocationId));
@@ -169,7 +159,7 @@ bool deadlock_is_possible(Analysis *analysis, const bool *settled) {
         return false;
     }
     Order order = {0};
-    ClaimSet kept = held_at_the_end(analysis);
+    ClaimSet kept = 0;
     for (StepId id = 0; id < analysis->program->steps->len; id++) {
         const Action *action = &analysis->model->actions[id];
         if (!may_wait(analysis, action->step, settled)) {

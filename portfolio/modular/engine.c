@@ -37,19 +37,21 @@ static Outcome search(const Program *program, const Strategy *strategy, Port *po
     uint64_t work_before = facts_work;
     g_auto(Findings) findings = passes_run(program, effort_of(strategy));
     port->count(port, "work", facts_work - work_before);
-    if (g_getenv("MODULAR_DEBUG") && findings.last) {
-        fputs(report_invariants(findings.last, true), stderr); // DEBUG
+    if (findings.last != NULL && !g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, NULL)) {
+        g_autofree char *states = report_invariants(findings.last, true);
+        g_debug("%s", states);
     }
-    Outcome outcome = {.reason = gap_in(&findings, program)};
-    if (outcome.reason != NULL) {
-        return outcome;
-    }
-    outcome.verdict = VERDICT_TRUE;
-    if (port->wants_proof) {
-        outcome.proof = json_object();
-        outcome.invariants = findings.last == NULL ? NULL : report_invariants(findings.last, false);
-    }
+}
+Outcome outcome = {.reason = gap_in(&findings, program)};
+if (outcome.reason != NULL) {
     return outcome;
+}
+outcome.verdict = VERDICT_TRUE;
+if (port->wants_proof) {
+    outcome.proof = json_object();
+    outcome.invariants = findings.last == NULL ? NULL : report_invariants(findings.last, false);
+}
+return outcome;
 }
 
 /* The analysis is its own certificate: it is run again. */

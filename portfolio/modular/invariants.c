@@ -11,6 +11,7 @@ typedef struct {
 } LockInvariant;
 
 struct Invariants {
+    Bag *first;  /* one state: when company begins */
     Bag *global; /* one state, once there has been company */
     GArray *locks;
 };
@@ -23,12 +24,14 @@ static void clear_lock_invariant(void *pointer) {
 
 Invariants *invariants_new(void) {
     Invariants *invariants = g_new(Invariants, 1);
-    *invariants = (Invariants){bag_new(), g_array_new(FALSE, FALSE, sizeof(LockInvariant))};
+    *invariants =
+        (Invariants){bag_new(), bag_new(), g_array_new(FALSE, FALSE, sizeof(LockInvariant))};
     g_array_set_clear_func(invariants->locks, clear_lock_invariant);
     return invariants;
 }
 
 void invariants_free(Invariants *invariants) {
+    g_ptr_array_unref(invariants->first);
     g_ptr_array_unref(invariants->global);
     g_array_unref(invariants->locks);
     g_free(invariants);
@@ -66,16 +69,8 @@ static void weaken(Analysis *analysis, Bag *invariant, Facts *facts, unsigned wi
                                             analysis->thresholds);
 }
 
-static Facts *shared_part(const Analysis *analysis, const Facts *facts) {
-    Facts *shared = facts_copy(facts);
-    forget_dead(analysis, shared, NO_ID, true);
-    return shared;
-}
-
 static void leave(Analysis *analysis, LockInvariant *invariant, const State *state) {
-    Term is_free =
-        term_equal(invariant->lock,
-                   term_integer(claims_resource(analysis->claims, invariant->lock)->free_value));
+    Term is_free = locks_is_free(analysis, invariant->lock, invariant->lock);
     if (term_is_false(facts_normalise(state->facts, is_free))) {
         return;
     }
@@ -92,11 +87,18 @@ static LockInvariant *lock_invariant(const Analysis *analysis, guint i) {
 
 void invariants_establish(Analysis *analysis, const State *state) {
     if (analysis->effort->relates_threads) {
-        weaken(analysis, analysis->invariants->global, shared_part(analysis, state->facts), 1);
+        Facts *shared = shared_part(analysis, state->facts);
+        bag_merge(analysis->invariants->first, state_new(facts_copy(shared), 0), 1);
+        weaken(analysis, analysis->invariants->global, shared, 1);
     }
     for (guint i = 0; i < analysis->invariants->locks->len; i++) {
         leave(analysis, lock_invariant(analysis, i), state);
     }
+}
+
+Interval invariants_at_first(const Analysis *analysis, Term term) {
+    const Bag *first = analysis->invariants->first;
+    return first->len == 0 ? interval_everything() : facts_range(bag_at(first, 0)->facts, term);
 }
 
 const Bag *invariants_of(const Analysis *analysis, Term lock) {
@@ -112,16 +114,9 @@ void invariants_enter(const Analysis *analysis, State *state, Term lock, Bag *re
     const Bag *invariant = invariants_of(analysis, lock);
     if (invariant == NULL || (state->claims & COMPANY) == 0) {
         g_ptr_array_add(results, state);
-        return;
+    } else {
+        bag_conjoin(invariant, state, results);
     }
-    for (guint i = 0; i < invariant->len; i++) {
-        g_autoptr(State) entered = state_copy(state);
-        facts_add_all(entered->facts, bag_at(invariant, i)->facts);
-        if (!entered->facts->is_contradictory) {
-            g_ptr_array_add(results, g_steal_pointer(&entered));
-        }
-    }
-    state_free(state);
 }
 
 static void expose(Analysis *analysis, LockInvariant *invariant, Term variable) {

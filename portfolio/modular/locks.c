@@ -63,7 +63,7 @@ void locks_find(Analysis *analysis) {
     }
 }
 
-static Term is_free(const Analysis *analysis, Term lock, Term value) {
+Term locks_is_free(const Analysis *analysis, Term lock, Term value) {
     return term_equal(value, term_integer(claims_resource(analysis->claims, lock)->free_value));
 }
 
@@ -85,8 +85,8 @@ static void grant(const Analysis *analysis, State *state, Term lock, Term cell) 
 static void take_cell(Analysis *analysis, State *state, Term lock, Term cell, Term value,
                       Bag *cases) {
     unsigned depth = analysis->effort->proof_depth;
-    Term takes = term_and(is_free(analysis, lock, cell),
-                          term_not(is_free(analysis, lock, same_cell_of(value, cell))));
+    Term takes = term_and(locks_is_free(analysis, lock, cell),
+                          term_not(locks_is_free(analysis, lock, same_cell_of(value, cell))));
     if (mentions_any_index(cell) || facts_refute(state->facts, takes, depth)) {
         g_ptr_array_add(cases, state);
         return;
@@ -133,6 +133,12 @@ static Term is_among(const Claims *claims, ClaimSet held) {
     return among;
 }
 
+static void note_ownerless(Analysis *analysis, Term lock) {
+    Resource *resource = claims_resource(analysis->claims, lock);
+    analysis->has_changed |= !resource->may_be_ownerless && resource->was_presumed_free;
+    resource->may_be_ownerless = true;
+}
+
 static ClaimSet give_up_lock(Analysis *analysis, const State *state, const Action *action,
                              Term lock) {
     const Claims *claims = analysis->claims;
@@ -141,18 +147,21 @@ static ClaimSet give_up_lock(Analysis *analysis, const State *state, const Actio
     ClaimSet held = claims_select(claims, state->claims, CLAIM_LOCK, lock);
     ClaimSet lost = 0;
     for (ClaimSet rest = held; rest != 0; rest &= rest - 1) {
-        Term is_freed = is_free(analysis, lock, cell_at(value, claims_first(claims, rest)->keys));
+        Term is_freed =
+            locks_is_free(analysis, lock, cell_at(value, claims_first(claims, rest)->keys));
         lost |= facts_refute(state->facts, is_freed, depth) ? 0 : claims_only_first(rest);
     }
-    Term was_free = is_free(analysis, lock, cell_at(lock, claims->offended));
-    Term will_be_free = is_free(analysis, lock, cell_at(value, claims->offended));
+    Term was_free = locks_is_free(analysis, lock, cell_at(lock, claims->offended));
+    Term will_be_free = locks_is_free(analysis, lock, cell_at(value, claims->offended));
     Term offence[] = {term_not(was_free), will_be_free, term_not(is_among(claims, held))};
     offences_note(analysis, state, action, CLAIM_LOCK, lock, term_all(3, offence));
-    if ((analysis->program->properties & PROPERTY_NO_DEADLOCK) != 0) {
+    if (analysis->is_recording && (analysis->effort->relates_threads ||
+                                   (analysis->program->properties & PROPERTY_NO_DEADLOCK) != 0)) {
         Term orphan[] = {term_or(was_free, is_among(claims, lost)), term_not(will_be_free),
                          term_not(is_among(claims, held & ~lost))};
-        claims_resource(claims, lock)->may_be_ownerless |=
-            !facts_refute(state->facts, term_all(3, orphan), depth);
+        if (!facts_refute(state->facts, term_all(3, orphan), depth)) {
+            note_ownerless(analysis, lock);
+        }
     }
     return lost;
 }
@@ -164,5 +173,30 @@ ClaimSet locks_give_up(Analysis *analysis, const State *state, const Action *act
             lost |= give_up_lock(analysis, state, action, action->targets->pdata[i]);
         }
     }
+    ClaimSet kept = claims_select(analysis->claims, state->claims & ~lost, CLAIM_LOCK, NULL);
+    bool ends = program_location(analysis->program, action->step->to)->kind == LOCATION_FINISHED;
+    for (; ends && kept != 0; kept &= kept - 1) {
+        note_ownerless(analysis, claims_first(analysis->claims, kept)->resource);
+    }
     return lost;
+}
+
+/* A lock that always has an owner when it is taken is free if the only thread left is not that. */
+void locks_assume_free(Analysis *analysis, State *state) {
+    for (guint i = 0; i < analysis->locks->len; i++) {
+        Term lock = analysis->locks->pdata[i];
+        Resource *resource = claims_resource(analysis->claims, lock);
+        const Bag *invariant = invariants_of(analysis, lock);
+        if (invariant == NULL || invariant->len == 0 || resource->may_be_ownerless ||
+            claims_select(analysis->claims, state->claims, CLAIM_LOCK, lock) != 0) {
+            continue;
+        }
+        resource->was_presumed_free = true;
+        g_autoptr(Bag) merged = bag_new();
+        for (guint j = 0; j < invariant->len; j++) {
+            bag_merge(merged, state_copy(bag_at(invariant, j)), 1);
+        }
+        facts_assume(state->facts, locks_is_free(analysis, lock, lock));
+        facts_add_all(state->facts, bag_at(merged, 0)->facts);
+    }
 }

@@ -133,6 +133,9 @@ static Term relevant_part(const Model *model, Term formula) {
 }
 
 static void note_reads(const Model *model, Action *action, Term term) {
+    if (term != NULL) {
+        collect_cells(term, action->cells);
+    }
     for (const Term *each = term == NULL ? NULL : variables_of(term); each != NULL && *each != NULL;
          each++) {
         if (!g_ptr_array_find(action->reads, *each, NULL)) {
@@ -184,7 +187,8 @@ static void add_action(Model *model, const Step *step, bool assumes_defined) {
                        .values = g_ptr_array_new(),
                        .arguments = g_ptr_array_new(),
                        .access = step->access,
-                       .reads = g_ptr_array_new()};
+                       .reads = g_ptr_array_new(),
+                       .cells = g_ptr_array_new()};
     note_reads(model, action, action->guard);
     if (step->kind == STEP_ACCESS) {
         Term *parts[] = {&action->access.object, &action->access.offset, &action->access.size};
@@ -227,6 +231,7 @@ void modular_model_free(Model *model) {
         g_ptr_array_unref(action->values);
         g_ptr_array_unref(action->arguments);
         g_ptr_array_unref(action->reads);
+        g_ptr_array_unref(action->cells);
     }
     g_array_unref(model->variables);
     g_free(model->actions);
@@ -242,10 +247,15 @@ Term model_add_ghost(Model *model, const char *name, VariableKind kind) {
     return model_term(model, model->variables->len - 1);
 }
 
-Term model_add_counter(Model *model, const char *name) {
-    Term counter = model_add_ghost(model, name, VARIABLE_SHARED);
-    g_array_index(model->variables, Variable, counter->symbol.variable).initial = term_integer(0);
-    return counter;
+Term model_add_counter(Model *model, const char *name, VariableKind kind, Sort sort) {
+    VariableId id = model_add_ghost(model, name, kind)->symbol.variable;
+    Variable *counter = &g_array_index(model->variables, Variable, id);
+    counter->sort = sort;
+    counter->initial = term_integer(0);
+    while (counter->initial->sort != sort) {
+        counter->initial = term_filled(counter->initial);
+    }
+    return model_term(model, id);
 }
 
 Term action_value(const Action *action, Term variable) {

@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *arguments; /* Term: of a STEP_CREATE; NULL where nothing depends on it */
     Access access;
     GPtrArray *reads;     /* Term: the variables that all these read */
+    GPtrArray *cells;     /* Term: the array cells that they read */
     uint64_t shared_mask; /* of the shared variables read or assigned */
 } Action;
 
@@ -38,8 +39,8 @@ Term model_translate(Term term);
 /* A new integer variable, with no value yet. A local one belongs to every routine. */
 Term model_add_ghost(Model *model, const char *name, VariableKind kind);
 
-/* A new shared ghost that starts at 0. */
-Term model_add_counter(Model *model, const char *name);
+/* A new ghost that starts at 0 throughout. */
+Term model_add_counter(Model *model, const char *name, VariableKind kind, Sort sort);
 void model_add_assignment(Model *model, StepId step, Term target, Term value);
 
 static inline const Variable *model_variable(const Model *model, Term variable) {

@@ -7,6 +7,7 @@
 typedef struct {
     bool *settled; /* by step */
     bool may_deadlock;
+    Hints hints;
     Analysis *last; /* the last analysis that finished, or NULL */
 } Findings;
 

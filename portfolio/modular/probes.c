@@ -24,6 +24,7 @@ static void prepare(Analysis *analysis, Attempt *attempt) {
     if (attempt->own == NULL) {
         attempt->own = transfer_prepare(analysis, attempt->reached, attempt->action);
         invariants_sample(analysis, attempt->own, UINT64_MAX);
+        conjectures_sample(analysis, attempt->own, NULL);
         claims_assume(analysis->claims, attempt->own, UINT64_MAX);
         facts_assume(attempt->own->facts, attempt->action->guard);
         attempt->foreign =

@@ -104,3 +104,14 @@ bool bag_accumulate(Bag *bag, State *state, unsigned width, uint64_t round,
     absorb(partner, state, mode, thresholds);
     return true;
 }
+
+void bag_conjoin(const Bag *bag, State *state, Bag *results) {
+    for (guint i = 0; i < bag->len; i++) {
+        g_autoptr(State) both = state_copy(state);
+        facts_add_all(both->facts, bag_at(bag, i)->facts);
+        if (!both->facts->is_contradictory) {
+            g_ptr_array_add(results, g_steal_pointer(&both));
+        }
+    }
+    state_free(state);
+}

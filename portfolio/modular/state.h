@@ -36,3 +36,6 @@ void bag_merge(Bag *bag, State *state, unsigned width);
 #define FRESH_START UINT64_MAX
 bool bag_accumulate(Bag *bag, State *state, unsigned width, uint64_t round,
                     const Thresholds *thresholds);
+
+/* Takes `state`, and appends it to `results` once with the facts of each member of the bag. */
+void bag_conjoin(const Bag *bag, State *state, Bag *results);

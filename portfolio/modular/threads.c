@@ -13,7 +13,7 @@ void threads_count_unjoined(Analysis *analysis) {
     if (!joins_in_loop) {
         return;
     }
-    Term unjoined = model_add_counter(analysis->model, "unjoined");
+    Term unjoined = model_add_counter(analysis->model, "unjoined", VARIABLE_SHARED, SORT_INTEGER);
     analysis->claims->unjoined = unjoined;
     for (StepId id = 0; id < program->steps->len; id++) {
         StepKind kind = program_step(program, id)->kind;
@@ -33,6 +33,12 @@ static void initialise(const Model *model, Facts *facts, VariableId id) {
 }
 
 static void initialise_locals(const Analysis *analysis, Facts *facts, const Routine *routine) {
+    for (VariableId id = analysis->program->variables->len; id < analysis->model->variables->len;
+         id++) {
+        if (!model_is_shared(analysis->model, model_term(analysis->model, id))) {
+            initialise(analysis->model, facts, id);
+        }
+    }
     uint32_t count = 0;
     const VariableId *live = liveness_at(analysis->model->liveness, routine->entry, &count);
     for (uint32_t i = 0; i < count; i++) {
@@ -114,6 +120,36 @@ void threads_start_child(Analysis *analysis, const State *parent, const Action *
     }
 }
 
+/* A finished thread's claims lapse, since nobody is kept from offending against them. */
+void threads_note_ends(Analysis *analysis) {
+    const Program *program = analysis->program;
+    RoutineId routine = analysis->routine;
+    for (LocationId id = 0; analysis->effort->counts && id < program->locations->len; id++) {
+        const Location *location = program_location(program, id);
+        if (location->routine != routine || location->kind != LOCATION_FINISHED) {
+            continue;
+        }
+        for (guint i = 0; i < analysis->reached[id]->len; i++) {
+            State *end = state_new(shared_part(analysis, bag_at(analysis->reached[id], i)->facts),
+                                   COMPANY | CHILD);
+            interference_apply(analysis, end, id);
+            analysis->has_changed |=
+                bag_accumulate(analysis->ends[routine], end, analysis->effort->invariant_width,
+                               analysis->round, analysis->thresholds);
+        }
+    }
+}
+
+void threads_join(const Analysis *analysis, State *state, const Action *action, Bag *cases) {
+    StepId create =
+        analysis->effort->counts ? overlap_joined(analysis->overlap, action->step) : NO_ID;
+    if (create == NO_ID) {
+        g_ptr_array_add(cases, state);
+    } else {
+        bag_conjoin(analysis->ends[program_step(analysis->program, create)->started], state, cases);
+    }
+}
+
 void threads_notice_solitude(Analysis *analysis, State *state, LocationId location) {
     if ((state->claims & (COMPANY | CHILD)) != COMPANY) {
         return;
@@ -122,6 +158,8 @@ void threads_notice_solitude(Analysis *analysis, State *state, LocationId locati
     if (overlap_is_alone(analysis->overlap, location) ||
         (unjoined != NULL && facts_range(state->facts, unjoined).high <= 0)) {
         invariants_sample(analysis, state, UINT64_MAX);
+        conjectures_sample(analysis, state, NULL);
+        locks_assume_free(analysis, state);
         state->claims &= ~COMPANY;
     }
 }

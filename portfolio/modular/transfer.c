@@ -32,12 +32,22 @@ void forget_dead(const Analysis *analysis, Facts *facts, LocationId location, bo
     }
 }
 
+Facts *shared_part(const Analysis *analysis, const Facts *facts) {
+    Facts *shared = facts_copy(facts);
+    forget_dead(analysis, shared, NO_ID, true);
+    return shared;
+}
+
 State *transfer_prepare(Analysis *analysis, const State *state, const Action *action) {
     State *before = analysis_sample(analysis, state, action->shared_mask);
     for (guint i = 0; i < action->reads->len; i++) {
         if (variable_is_input(model_variable(analysis->model, action->reads->pdata[i]))) {
             facts_forget(before->facts, action->reads->pdata[i]);
         }
+    }
+    conjectures_sample(analysis, before, action);
+    for (guint i = 0; i < action->cells->len; i++) {
+        facts_instantiate(before->facts, action->cells->pdata[i]);
     }
     return before;
 }
@@ -96,9 +106,10 @@ static void split_cases(const Analysis *analysis, State *state, const Action *ac
     }
 }
 
-static void assign(State *state, const Action *action) {
-    facts_assign(state->facts, action->targets->len, (const Term *)action->targets->pdata,
-                 (const Term *)action->values->pdata);
+static void assign(const Analysis *analysis, State *state, const Action *action) {
+    (analysis->effort->counts ? facts_assign_with_exceptions : facts_assign)(
+        state->facts, action->targets->len, (const Term *)action->targets->pdata,
+        (const Term *)action->values->pdata);
 }
 
 /* A step that touches only locals commutes with those of others, so what held at all times before
@@ -134,7 +145,7 @@ static void take_step(Analysis *analysis, State *state, const Action *action) {
     if (step->kind == STEP_CREATE && analysis->is_recording) {
         threads_start_child(analysis, state, action, handed_over);
     }
-    assign(state, action);
+    assign(analysis, state, action);
     claims_revoke(analysis->claims, state, lost | handed_over);
     state->claims |= step->kind == STEP_CREATE ? COMPANY : 0;
     if (analysis->is_recording) {
@@ -160,7 +171,14 @@ void transfer(Analysis *analysis, const State *state, const Action *action, Bag 
     }
     g_autoptr(Bag) holding = bag_new();
     g_autoptr(Bag) cases = bag_new();
-    locks_take(analysis, before, action, holding);
+    if (analysis->is_recording) {
+        conjectures_test(analysis, before, action);
+    }
+    if (action->step->kind == STEP_JOIN) {
+        threads_join(analysis, before, action, holding);
+    } else {
+        locks_take(analysis, before, action, holding);
+    }
     unsigned depth = MIN(analysis->effort->proof_depth / 2, MAX_CASE_DEPTH);
     while (holding->len > 0) {
         split_cases(analysis, g_ptr_array_steal_index(holding, 0), action, depth, cases);

@@ -17,6 +17,9 @@ Interval interval_add(Interval first, Interval second) {
 
 static Number scale_end(Number factor, Number end, Number none) {
     Number product = 0;
+    if (factor == -1) {
+        return is_bound(end) ? -end : none;
+    }
     return is_bound(end) && number_multiply(factor, end, &product) ? product : none;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
 } Interval;
 
 static inline Interval interval_everything(void) { return (Interval){NUMBER_MIN, NUMBER_MAX}; }
+static inline Interval interval_nothing(void) { return (Interval){NUMBER_MAX, NUMBER_MIN}; }
 static inline Interval interval_point(Number value) { return (Interval){value, value}; }
 
 static inline bool interval_is_empty(Interval range) { return range.low > range.high; }

@@ -9,7 +9,7 @@
 
 #include "portfolio/modular/passes.h"
 #include "shared/simplify/simplify.h"
-#include "tests/support/draft.h"
+#include "tests/support/idioms.h"
 #include "tests/support/oracle.h"
 
 enum { MAX_STATES = 1500 };
@@ -30,7 +30,8 @@ typedef struct {
 /* An error that the oracle finds is real even if it has not seen every state. */
 static void compare(const Program *program, uint32_t seed, Tally *tally) {
     g_autoptr(OracleAnswer) answer = oracle_decide(program, MAX_STATES);
-    g_auto(Findings) findings = passes_run(program, SETTLE_THOROUGH);
+    g_auto(Findings) findings =
+        passes_run(program, seed % 8 < 2 ? SETTLE_THOROUGH : SETTLE_CAREFUL);
     for (StepId id = 0; id < program->steps->len; id++) {
         if (findings.settled[id] && answer->hits[id] > 0) {
             program_dump(program, stdout);
@@ -65,15 +66,21 @@ static void settled_probes_of_drafts_are_harmless(void **state G_GNUC_UNUSED) {
     compare_all(draft_program);
 }
 
+static void settled_probes_of_idioms_are_harmless(void **state G_GNUC_UNUSED) {
+    compare_all(idioms_program);
+}
+
 int main(int argc, char **argv) {
     g_autoptr(GOptionContext) context =
-        g_option_context_new("- test the thread-modular analysis against brute force");
+        g_option_context_new("[PATTERN] - test the thread-modular analysis against brute force");
     g_option_context_add_main_entries(context, options, NULL);
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &error)) {
         g_printerr("%s\n", error->message);
         return 2;
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(settled_probes_of_drafts_are_harmless)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(settled_probes_of_drafts_are_harmless),
+                                       cmocka_unit_test(settled_probes_of_idioms_are_harmless)};
+    cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

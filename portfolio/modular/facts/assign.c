@@ -44,6 +44,17 @@ static Interval range_by_cases(const Facts *facts, Term value, unsigned budget) 
                          range_by_cases(facts, value->arguments[2], budget / 2));
 }
 
+Interval facts_range_of_change(const Facts *facts, Term old, Term value) {
+    if (value == old) {
+        return interval_nothing();
+    }
+    if (value->kind != TERM_CHOICE || value->depth > MAX_CHOICES) {
+        return facts_range(facts, value);
+    }
+    return interval_hull(facts_range_of_change(facts, old, value->arguments[1]),
+                         facts_range_of_change(facts, old, value->arguments[2]));
+}
+
 static void define_cell(const Facts *facts, Term cell, Term array, GArray *definitions) {
     Term value = resolve(facts, facts_normalise(facts, same_cell_of(array, cell)));
     Definition definition = {cell, value, interval_everything()};

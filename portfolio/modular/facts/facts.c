@@ -133,6 +133,9 @@ static uint64_t pivot_rank(const Facts *facts, Term atom) {
     if (atom->kind != TERM_VARIABLE || is_any_index(atom)) {
         return atom->kind == TERM_SELECT ? 1 : 0;
     }
+    if (is_index(atom)) {
+        return UINT64_MAX;
+    }
     Symbol symbol = atom->symbol;
     VariableKind kind = g_array_index(facts->variables, Variable, symbol.variable).kind;
     uint64_t lifetime = symbol.version != 0 ? 8 : 1 + (uint64_t)kind;

@@ -87,8 +87,8 @@ bool facts_are_infeasible(const Facts *facts, uint64_t mask);
 /* Whether the facts that are connected to those which meet `mask` contradict each other. */
 bool facts_are_refuted(const Facts *facts, uint64_t mask, unsigned depth);
 
-/* Whether the facts exclude `formula`, or imply it, with case splits nested at most `depth` deep.
- */
+/* Whether the facts exclude `formula`, or imply it, for every any_index. Case splits are nested at
+ * most `depth` deep. */
 bool facts_refute(const Facts *facts, Term formula, unsigned depth);
 bool facts_imply(const Facts *facts, Term formula, unsigned depth);
 bool facts_imply_fact(const Facts *facts, const Fact *fact);
@@ -106,3 +106,18 @@ bool facts_depend_on(const Facts *facts, Term variable);
 
 /* The facts after simultaneous assignments. A NULL value is an arbitrary one. */
 void facts_assign(Facts *facts, size_t count, const Term *variables, const Term *values);
+
+/* Bounds on `value` wherever it may differ from `old`; empty if it is `old`. */
+Interval facts_range_of_change(const Facts *facts, Term old, Term value);
+
+/* ---- universal.c ---- */
+
+/* Assumes what a formula that holds for every any_index says of these cells. */
+void facts_assume_instances(Facts *facts, Term formula, const GPtrArray *cells);
+
+/* Assumes what the universal facts say of the cells within `term`. */
+void facts_instantiate(Facts *facts, Term term);
+
+/* Like facts_assign, but dearer: it also keeps what holds of all cells but those written. */
+void facts_assign_with_exceptions(Facts *facts, size_t count, const Term *variables,
+                                  const Term *values);

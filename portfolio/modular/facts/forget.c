@@ -93,11 +93,12 @@ static void eliminate(const Facts *before, const GArray *doomed, Term variable, 
             }
         }
     }
-    for (Term atom = rows_choose(&rows, variable, NULL); atom != NULL;
-         atom = rows_choose(&rows, variable, NULL)) {
-        rows_eliminate(&rows, atom);
+    AtomSet atoms = 0;
+    for (unsigned i = 0; i < rows.atom_count; i++) {
+        atoms |= (AtomSet)has_part(rows.atoms[i], variable) << i;
     }
-    g_array_append_vals(spared, rows.items, rows.count);
+    rows_eliminate(&rows, atoms);
+    rows_export(&rows, atoms, spared);
 }
 
 static bool is_plain(const GArray *doomed, Term variable) {

@@ -5,7 +5,6 @@
 enum {
     MAX_FORM_LENGTH = 8,
     MAX_FORM_DEPTH = 12,
-    MAX_COEFFICIENT_BITS = 33,
     MAX_DIMENSIONS = 16,
     MAX_WRITTEN_CELLS = 32,
     MAX_WRITTEN_DEPTH = 12,
@@ -57,7 +56,9 @@ Linear linear_of(Term term) {
 }
 
 Interval linear_solve(Linear linear, Interval range) {
-    range = interval_add(range, interval_point(-linear.constant));
+    if (linear.constant != 0) {
+        range = interval_add(range, interval_point(-linear.constant));
+    }
     if (linear.factor < 0) {
         range = interval_scale(-1, range);
     }
@@ -80,7 +81,7 @@ Number form_coefficient_of(Term form, Term atom) {
 
 bool form_is_modest(Term form) {
     for (uint32_t i = 0; i < form_length(form); i++) {
-        if (magnitude(form_coefficient(form, i)) > number_power_of_two(MAX_COEFFICIENT_BITS)) {
+        if (magnitude(form_coefficient(form, i)) > MAX_COEFFICIENT) {
             return false;
         }
     }
@@ -184,8 +185,20 @@ Term any_index(unsigned dimension) {
                          SORT_INTEGER);
 }
 
-bool is_any_index(Term term) {
+bool is_index(Term term) {
     return term->kind == TERM_VARIABLE && term->symbol.variable >= FIRST_ANY_INDEX;
+}
+
+bool is_any_index(Term term) { return is_index(term) && term->symbol.owner == THREAD_NONE; }
+
+static Term rename_to_some_index(Term variable, G_GNUC_UNUSED void *context) {
+    Symbol symbol = variable->symbol;
+    symbol.owner = THREAD_MAIN;
+    return is_index(variable) ? term_variable(symbol, SORT_INTEGER) : NULL;
+}
+
+Term at_some_index(Term term) {
+    return mentions_any_index(term) ? term_substitute(term, rename_to_some_index, NULL) : term;
 }
 
 bool mentions_any_index(Term term) {
@@ -220,6 +233,14 @@ Term same_cell_of(Term array, Term cell) {
     return cell->kind != TERM_SELECT
                ? array
                : term_select(same_cell_of(array, cell->arguments[0]), cell->arguments[1]);
+}
+
+Term cells_coincide(Term first, Term second) {
+    if (first->kind != TERM_SELECT) {
+        return term_true();
+    }
+    return term_and(term_equal(first->arguments[1], second->arguments[1]),
+                    cells_coincide(first->arguments[0], second->arguments[0]));
 }
 
 Term cell_object(Term cell) {

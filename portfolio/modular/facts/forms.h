@@ -25,6 +25,8 @@ static inline Number form_coefficient(Term form, uint32_t i) {
 /* 0 if `atom` is no summand. */
 Number form_coefficient_of(Term form, Term atom);
 
+#define MAX_COEFFICIENT ((Number)1 << 33)
+
 /* Whether the coefficients are small enough to compute with, and the atoms few enough to pay. */
 bool form_is_modest(Term form);
 
@@ -51,6 +53,12 @@ Term any_index(unsigned dimension);
 bool is_any_index(Term term);
 bool mentions_any_index(Term term);
 
+/* The term with an unknown for each any_index, of which what is assumed says nothing of others. */
+Term at_some_index(Term term);
+
+/* Whether it is an any_index or such an unknown. */
+bool is_index(Term term);
+
 /* The array variable that a cell, or a row of cells, is read from; NULL if it is no variable. */
 Term cell_array(Term cell);
 
@@ -59,6 +67,9 @@ Term any_cell(Term cell);
 
 /* The cell of `array`, any term, at the indices of `cell`. */
 Term same_cell_of(Term array, Term cell);
+
+/* That two cells of one array have the same indices. */
+Term cells_coincide(Term first, Term second);
 
 /* The first index of a cell. */
 Term cell_object(Term cell);

@@ -2,15 +2,6 @@
 #include "portfolio/modular/facts/forms.h"
 #include "portfolio/modular/facts/rows.h"
 
-enum { MAX_ATOMS = 20 };
-
-typedef struct {
-    const Facts *facts;
-    Rows rows;
-    Term atoms[MAX_ATOMS]; /* whose facts are among the rows */
-    uint32_t atom_count;
-} System;
-
 /* A solved equality says nothing of the other atoms, unless its pivot has a meaning of its own. */
 static bool is_constraint(const Fact *fact) {
     if (fact_is_formula(fact)) {
@@ -30,52 +21,18 @@ static bool constrains(const Fact *fact, Term atom) {
            (form->kind != TERM_SUM && form_coefficient_of(form->arguments[0], atom) != 0);
 }
 
-static bool has_atom(const System *system, Term atom) {
-    for (uint32_t i = 0; i < system->atom_count; i++) {
-        if (system->atoms[i] == atom) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Adds the facts that are connected to the rows, nearest first. */
-static void gather(System *system) {
-    Rows *rows = &system->rows;
-    for (uint32_t row = 0; row < rows->count; row++) {
-        Term form = rows->items[row].form;
-        for (uint32_t i = 0; i < form_length(form); i++) {
-            Term atom = form_atom(form, i);
-            if (has_atom(system, atom) || system->atom_count == MAX_ATOMS) {
-                continue;
-            }
-            system->atoms[system->atom_count++] = atom;
-            rows_describe(rows, system->facts, atom);
-            for (uint32_t j = 0; j < system->facts->count; j++) {
-                const Fact *fact = &system->facts->items[j];
-                if (constrains(fact, atom)) {
-                    rows_add(rows, fact->form, fact->range);
-                }
+/* Adds the facts that are connected to the atoms from `first` on, nearest first. */
+static void gather(Rows *rows, const Facts *facts, uint32_t first) {
+    for (uint32_t i = first; i < rows->atom_count; i++) {
+        Term atom = rows->atoms[i];
+        rows_describe(rows, facts, atom);
+        for (uint32_t j = 0; j < facts->count; j++) {
+            const Fact *fact = &facts->items[j];
+            if (constrains(fact, atom)) {
+                rows_add(rows, fact->form, fact->range);
             }
         }
     }
-}
-
-static void solve(System *system, Term spared) {
-    gather(system);
-    while (!system->rows.is_contradictory) {
-        Term atom = rows_choose(&system->rows, NULL, spared);
-        if (atom == NULL) {
-            break;
-        }
-        rows_eliminate(&system->rows, atom);
-    }
-}
-
-static void start(System *system, const Facts *facts) {
-    system->facts = facts;
-    system->atom_count = 0;
-    rows_clear(&system->rows);
 }
 
 static bool is_constrained(const Facts *facts, Term form) {
@@ -101,18 +58,16 @@ Interval facts_range_of_normal(const Facts *facts, Term term) {
     }
     /* An unknown that no fact mentions, since no array has that many dimensions. */
     Term value = any_index(G_MAXUINT8);
-    System system;
-    start(&system, facts);
-    rows_add(&system.rows, term_subtract(linear.form, value), interval_point(0));
-    solve(&system, value);
-    if (system.rows.is_contradictory) {
+    Rows rows;
+    rows_clear(&rows);
+    rows_add(&rows, value, interval_everything());
+    rows_add(&rows, term_subtract(linear.form, value), interval_point(0));
+    gather(&rows, facts, 1);
+    rows_eliminate(&rows, ~(AtomSet)1);
+    if (rows.is_contradictory) {
         return (Interval){1, 0};
     }
-    if (system.rows.count == 0) {
-        return range;
-    }
-    g_assert(system.rows.count == 1 && system.rows.items[0].form == value);
-    Interval scaled = interval_scale(linear.factor, system.rows.items[0].range);
+    Interval scaled = interval_scale(linear.factor, rows.bounds[0]);
     return interval_meet(range, interval_add(scaled, interval_point(linear.constant)));
 }
 
@@ -121,14 +76,15 @@ Interval facts_range(const Facts *facts, Term term) {
 }
 
 bool facts_are_infeasible(const Facts *facts, uint64_t mask) {
-    System system;
-    start(&system, facts);
+    Rows rows;
+    rows_clear(&rows);
     for (uint32_t i = 0; i < facts->count && !facts->is_contradictory; i++) {
         const Fact *fact = &facts->items[i];
         if ((fact->form->variable_mask & mask) != 0 && is_constraint(fact)) {
-            rows_add(&system.rows, fact->form, fact->range);
+            rows_add(&rows, fact->form, fact->range);
         }
     }
-    solve(&system, NULL);
-    return facts->is_contradictory || system.rows.is_contradictory;
+    gather(&rows, facts, 0);
+    rows_eliminate(&rows, ~(AtomSet)0);
+    return facts->is_contradictory || rows.is_contradictory;
 }

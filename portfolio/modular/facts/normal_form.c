@@ -11,7 +11,7 @@ static Interval stored_range(const Facts *facts, Term form) {
 }
 
 static Interval declared_range(const Facts *facts, Term variable) {
-    if (is_any_index(variable)) {
+    if (is_index(variable)) {
         return interval_everything();
     }
     const Variable *declared =

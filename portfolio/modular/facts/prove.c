@@ -67,11 +67,12 @@ static bool is_open(const Facts *facts, Split split) {
     return split.first != NULL && !term_is_constant(facts_normalise(facts, split.first));
 }
 
-/* The youngest fact with open cases among those that meet the mask: the goal is usually that. */
+/* The youngest fact with open cases among those that meet the mask: the goal is usually that. A
+ * universal fact is never split, since each index may be in a case of its own. */
 static const Fact *choose_fact(const Facts *facts, uint64_t mask, Split *split) {
     for (uint32_t i = facts->count; i-- > 0;) {
         const Fact *fact = &facts->items[i];
-        if ((fact->form->variable_mask & mask) != 0 &&
+        if ((fact->form->variable_mask & mask) != 0 && !mentions_any_index(fact->form) &&
             (fact->pivot == NULL || fact->pivot->kind != TERM_VARIABLE)) {
             *split = split_of(fact->form);
             if (is_open(facts, *split)) {
@@ -103,7 +104,7 @@ bool facts_are_refuted(const Facts *facts, uint64_t mask, unsigned depth) {
 }
 
 bool facts_refute(const Facts *facts, Term formula, unsigned depth) {
-    formula = facts_normalise(facts, formula);
+    formula = facts_normalise(facts, at_some_index(formula));
     if (facts->is_contradictory || term_is_constant(formula)) {
         return facts->is_contradictory || term_is_false(formula);
     }
@@ -116,6 +117,7 @@ bool facts_refute(const Facts *facts, Term formula, unsigned depth) {
         return true;
     }
     g_autoptr(Facts) both = facts_copy(facts);
+    facts_instantiate(both, formula);
     facts_assume(both, formula);
     return facts_are_refuted(both, formula->variable_mask, depth);
 }

@@ -4,15 +4,28 @@
 
 #include "portfolio/modular/facts/facts.h"
 
-enum { MAX_ROWS = 96 };
+enum { MAX_ROWS = 48, MAX_ATOMS = 32 };
+
+typedef uint32_t AtomSet;
+
+/* Bounds on a sum of several atoms; the first coefficient is positive, and they are coprime. */
+typedef struct {
+    Interval range;
+    AtomSet atoms;
+    int64_t coefficients[MAX_ATOMS]; /* of `atoms` only */
+} Row;
 
 typedef struct {
-    Fact items[MAX_ROWS];
+    Term atoms[MAX_ATOMS];
+    Interval bounds[MAX_ATOMS];
+    uint32_t atom_count;
+    Row items[MAX_ROWS];
     uint32_t count;
     bool is_contradictory;
 } Rows;
 
 static inline void rows_clear(Rows *rows) {
+    rows->atom_count = 0;
     rows->count = 0;
     rows->is_contradictory = false;
 }
@@ -23,8 +36,8 @@ void rows_add(Rows *rows, Term term, Interval range);
  * remainder by a constant. */
 void rows_describe(Rows *rows, const Facts *facts, Term atom);
 
-void rows_eliminate(Rows *rows, Term atom);
+/* Afterwards no row mentions these atoms, and their bounds mean nothing. */
+void rows_eliminate(Rows *rows, AtomSet doomed);
 
-/* The atom whose elimination loses and costs least, or NULL. Only those are considered that mention
- * `doomed`, unless it is NULL, and that are not `spared`. */
-Term rows_choose(const Rows *rows, Term doomed, Term spared);
+/* Appends to `facts` (of Fact) the rows, and the bounds of the atoms that are not `doomed`. */
+void rows_export(const Rows *rows, AtomSet doomed, GArray *facts);

@@ -1,0 +1,184 @@
+/* How far a counter can drift. Each thread keeps the balance of its own additions in a ghost. A
+ * cell differs from the value that it was last set to by the changes in all balances since, so a
+ * bound on each balance and on the number of threads is a bound on the cell. */
+#include "portfolio/modular/analysis.h"
+#include "portfolio/modular/facts/forms.h"
+
+enum { MAX_COUNTERS = 8 };
+
+typedef struct {
+    Term counter, balance;
+} Account;
+
+struct Drift {
+    GArray *accounts;
+    GPtrArray *created; /* by routine: a ghost, how many of its threads a thread has started */
+};
+
+/* Either answer is sound: a step that is taken to add is booked at whatever it changes. */
+static bool adds(const Action *action, Term counter) {
+    Term value = action_value(action, counter);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    collect_written_cells(counter, value, cells);
+    bool has_sum = false;
+    for (guint i = 0; i < cells->len; i++) {
+        if (mentions_any_index(cells->pdata[i])) {
+            return false;
+        }
+        has_sum |= counters_direction(same_cell_of(value, cells->pdata[i])) != 0;
+    }
+    return has_sum;
+}
+
+static Term store_cell(Term array, Term cell, Term value) {
+    if (cell->kind != TERM_SELECT) {
+        return value;
+    }
+    Term row = cell->arguments[0];
+    return store_cell(array, row, term_store(same_cell_of(array, row), cell->arguments[1], value));
+}
+
+static Term balance_after(Account account, Term value) {
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    collect_written_cells(account.counter, value, cells);
+    Term balance = account.balance;
+    for (guint i = 0; i < cells->len; i++) {
+        Term cell = cells->pdata[i];
+        Term change = term_subtract(same_cell_of(value, cell), cell);
+        balance = store_cell(balance, cell, term_add(same_cell_of(account.balance, cell), change));
+    }
+    return balance;
+}
+
+static void open_account(Analysis *analysis, Term counter) {
+    Account account = {counter, NULL};
+    for (StepId id = 0; id < analysis->program->steps->len; id++) {
+        const Action *action = &analysis->model->actions[id];
+        if (!adds(action, counter)) {
+            continue;
+        }
+        if (account.balance == NULL) {
+            account.balance =
+                model_add_counter(analysis->model, "balance", VARIABLE_LOCAL, counter->sort);
+            g_array_append_val(analysis->drift->accounts, account);
+        }
+        model_add_assignment(analysis->model, id, account.balance,
+                             balance_after(account, action_value(action, counter)));
+    }
+}
+
+void drift_prepare(Analysis *analysis) {
+    const Program *program = analysis->program;
+    Model *model = analysis->model;
+    Drift *drift = analysis->drift = g_new(Drift, 1);
+    *drift = (Drift){g_array_new(FALSE, FALSE, sizeof(Account)), g_ptr_array_new()};
+    for (VariableId id = 0; id < program->variables->len && drift->accounts->len < MAX_COUNTERS;
+         id++) {
+        if (model->is_relevant[id] && model_is_shared(model, model_term(model, id))) {
+            open_account(analysis, model_term(model, id));
+        }
+    }
+    for (RoutineId id = 0; id < program->routines->len; id++) {
+        bool is_counted = drift->accounts->len > 0 && !program_routine(program, id)->is_single;
+        g_ptr_array_add(
+            drift->created,
+            is_counted ? (gpointer)model_add_counter(model, "created", VARIABLE_LOCAL, SORT_INTEGER)
+                       : NULL);
+    }
+    for (StepId id = 0; id < program->steps->len; id++) {
+        const Step *step = program_step(program, id);
+        Term created = step->kind == STEP_CREATE ? drift->created->pdata[step->started] : NULL;
+        if (created != NULL) {
+            model_add_assignment(model, id, created, term_add(created, term_integer(1)));
+        }
+    }
+}
+
+void drift_free(Drift *drift) {
+    g_array_unref(drift->accounts);
+    g_ptr_array_unref(drift->created);
+    g_free(drift);
+}
+
+/* The values of a local ghost, or of its cells, in the threads of one routine. */
+static Interval range_in(const Analysis *analysis, RoutineId routine, Term ghost) {
+    Interval range = interval_point(0);
+    for (StepId id = 0; id < analysis->program->steps->len; id++) {
+        const Action *action = &analysis->model->actions[id];
+        if (action_value(action, ghost) == ghost ||
+            program_location(analysis->program, action->step->from)->routine != routine) {
+            continue;
+        }
+        const Bag *reached = analysis->reached[action->step->to];
+        for (guint i = 0; i < reached->len; i++) {
+            range = interval_hull(range, facts_range(bag_at(reached, i)->facts, any_cell(ghost)));
+        }
+    }
+    return range;
+}
+
+static Number saturated_product(Number first, Number second) {
+    Number product = 0;
+    return number_multiply(first, second, &product) ? product : NUMBER_MAX;
+}
+
+/* At most how many threads a run starts in the routine; NUMBER_MAX if there is no telling. */
+static Number thread_count(const Analysis *analysis, RoutineId routine, unsigned generations) {
+    Term created = analysis->drift->created->pdata[routine];
+    if (created == NULL || generations == 0) {
+        return created == NULL ? 1 : NUMBER_MAX;
+    }
+    Interval count = interval_point(routine == 0);
+    for (RoutineId parent = 0; parent < analysis->program->routines->len; parent++) {
+        Number each = range_in(analysis, parent, created).high;
+        Number parents = each == 0 ? 0 : thread_count(analysis, parent, generations - 1);
+        count = interval_add(count, (Interval){0, saturated_product(each, parents)});
+    }
+    return count.high;
+}
+
+static Interval base_of(Analysis *analysis, Term counter) {
+    Interval base = invariants_at_first(analysis, any_cell(counter));
+    for (StepId id = 0; id < analysis->program->steps->len; id++) {
+        const Action *action = &analysis->model->actions[id];
+        Term value = action_value(action, counter);
+        const Bag *reached = analysis->reached[action->step->from];
+        if (value == counter || adds(action, counter)) {
+            continue;
+        }
+        g_autoptr(GPtrArray) cells = g_ptr_array_new();
+        collect_written_cells(counter, value, cells);
+        for (guint i = 0; i < reached->len; i++) {
+            g_autoptr(State) state = transfer_prepare(analysis, bag_at(reached, i), action);
+            for (guint j = 0; (state->claims & COMPANY) != 0 && j < cells->len; j++) {
+                Term cell = cells->pdata[j];
+                base = interval_hull(
+                    base, facts_range_of_change(state->facts, cell, same_cell_of(value, cell)));
+            }
+        }
+    }
+    return base;
+}
+
+void drift_conclude(Analysis *analysis, GPtrArray *lemmas) {
+    enum { MAX_GENERATIONS = 3 };
+    for (guint i = 0; analysis->drift != NULL && i < analysis->drift->accounts->len; i++) {
+        Account account = g_array_index(analysis->drift->accounts, Account, i);
+        Interval range = base_of(analysis, account.counter);
+        for (RoutineId id = 0; id < analysis->program->routines->len; id++) {
+            Interval balance = range_in(analysis, id, account.balance);
+            Number width = interval_add(balance, interval_scale(-1, balance)).high;
+            Number total =
+                width == 0 ? 0
+                           : saturated_product(width, thread_count(analysis, id, MAX_GENERATIONS));
+            range = interval_add(range, total == NUMBER_MAX ? interval_everything()
+                                                            : (Interval){-total, total});
+        }
+        const Variable *declared = model_variable(analysis->model, account.counter);
+        if (!interval_is_empty(range) &&
+            !interval_includes(range, (Interval){declared->low, declared->high})) {
+            g_ptr_array_add(
+                lemmas, (gpointer)term_within(any_cell(account.counter), range.low, range.high));
+        }
+    }
+}
