@@ -41,17 +41,16 @@ static Outcome search(const Program *program, const Strategy *strategy, Port *po
         g_autofree char *states = report_invariants(findings.last, true);
         g_debug("%s", states);
     }
-}
-Outcome outcome = {.reason = gap_in(&findings, program)};
-if (outcome.reason != NULL) {
+    Outcome outcome = {.reason = gap_in(&findings, program)};
+    if (outcome.reason != NULL) {
+        return outcome;
+    }
+    outcome.verdict = VERDICT_TRUE;
+    if (port->wants_proof) {
+        outcome.proof = json_object();
+        outcome.invariants = findings.last == NULL ? NULL : report_invariants(findings.last, false);
+    }
     return outcome;
-}
-outcome.verdict = VERDICT_TRUE;
-if (port->wants_proof) {
-    outcome.proof = json_object();
-    outcome.invariants = findings.last == NULL ? NULL : report_invariants(findings.last, false);
-}
-return outcome;
 }
 
 /* The analysis is its own certificate: it is run again. */
