@@ -1,0 +1,107 @@
+#include "shared/frontend/c/clang.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char *const FIXED_FLAGS[] = {
+    FACET_CLANG, "-c", "-emit-llvm", "-o", "-", "-std=gnu11", "-w", "-ferror-limit=3",
+    "-fno-color-diagnostics", "-fno-crash-diagnostics",
+    /* Older C, as compilers before clang 16 took it. */
+    "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
+    "-Wno-error=int-conversion", "-Wno-error=incompatible-function-pointer-types",
+    "-Wno-error=return-mismatch", "-fgnu89-inline", "-fcommon"};
+
+/* These come after the user's flags, so that none of those can switch a check off. */
+static const char *const FINAL_FLAGS[] = {
+    "-O0", "-g", "-fdebug-compilation-dir=.", "-fno-stack-protector", "-U_FORTIFY_SOURCE",
+    /* Marks every signed overflow, also those that clang would fold or leave without nsw. */
+    "-fsanitize=signed-integer-overflow,shift-base", "-fsanitize-trap=all",
+    /* Makes clang say where each local's lifetime begins and ends. */
+    "-Xclang", "-fsanitize-address-use-after-scope"};
+
+static const char *const NONDET_TYPES[] = {"bool", "char", "uchar", "short",    "ushort",
+                                           "int",  "uint", "long",  "longlong", "ulong"};
+
+static void add_flags(GStrvBuilder *command, const char *const *flags, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        g_strv_builder_add(command, flags[i]);
+    }
+}
+
+/* Some programs label their inputs, __VERIFIER_nondet_int("n"), against their own prototype. */
+static void drop_input_labels(GStrvBuilder *command) {
+    for (size_t i = 0; i < G_N_ELEMENTS(NONDET_TYPES); i++) {
+        g_autofree char *flag = g_strdup_printf(
+            "-D__VERIFIER_nondet_%s(...)=__VERIFIER_nondet_%s()", NONDET_TYPES[i], NONDET_TYPES[i]);
+        g_strv_builder_add(command, flag);
+    }
+}
+
+static GStrv command_line(const Task *task, const char *path) {
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    add_flags(command, FIXED_FLAGS, G_N_ELEMENTS(FIXED_FLAGS));
+    drop_input_labels(command);
+    if (task->data_model != DATA_MODEL_HOST) {
+        g_strv_builder_add(command, task->data_model == DATA_MODEL_ILP32 ? "-m32" : "-m64");
+    }
+    add_flags(command, (const char *const *)task->compiler_flags->pdata, task->compiler_flags->len);
+    add_flags(command, FINAL_FLAGS, G_N_ELEMENTS(FINAL_FLAGS));
+    bool is_preprocessed = g_str_has_suffix(path, ".i") || g_str_has_suffix(path, ".I");
+    /* clang reads a leading '-' as an option and a leading '@' as a file of options. */
+    g_autofree char *operand =
+        g_strconcat(path[0] == '-' || path[0] == '@' ? "./" : "", path, NULL);
+    g_strv_builder_add_many(command, "-x", is_preprocessed ? "cpp-output" : "c", operand, NULL);
+    return g_strv_builder_end(command);
+}
+
+static void die_with_parent(void *unused) {
+    (void)unused;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static bool run(GStrv command, int output, int messages, int *status, GError **error) {
+    GPid child = 0;
+    if (!g_spawn_async_with_fds(NULL, command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent,
+                                NULL, &child, -1, output, messages, error)) {
+        return false;
+    }
+    while (waitpid(child, status, 0) < 0 && errno == EINTR) {
+    }
+    return true;
+}
+
+static void report_failure(const char *path, int messages, GError **error) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(messages, false, NULL);
+    if (file == NULL || g_mapped_file_get_length(file) == 0) {
+        g_set_error(error, INPUT_ERROR, 0, "%s: clang failed without a message", path);
+        return;
+    }
+    g_autofree char *text =
+        g_strndup(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+    g_set_error_literal(error, INPUT_ERROR, 0, g_strchomp(text));
+}
+
+GMappedFile *clang_compile(const Task *task, const char *path, GError **error) {
+    g_auto(GStrv) command = command_line(task, path);
+    /* Files in memory: nothing is left behind, however the run ends. */
+    int output = memfd_create("bitcode", MFD_CLOEXEC);
+    int messages = memfd_create("messages", MFD_CLOEXEC);
+    GMappedFile *bitcode = NULL;
+    int status = -1;
+    if (output < 0 || messages < 0) {
+        g_set_error(error, INPUT_ERROR, 0, "%s: cannot run clang: %s", path, g_strerror(errno));
+    } else if (run(command, output, messages, &status, error)) {
+        if (status == 0) {
+            bitcode = g_mapped_file_new_from_fd(output, false, error);
+        } else {
+            report_failure(path, messages, error);
+        }
+    }
+    close(output);
+    close(messages);
+    return bitcode;
+}

@@ -1,0 +1,193 @@
+/* Flat code: a C program between LLVM's IR and facet's steps.
+ *
+ * All calls are inlined, each value is an integer of at most 64 bits (a pointer is one that the
+ * points-to analysis finds targets for), and variables whose address is never taken are registers.
+ * The operations of all threads form one list, in which a value is defined before it is used. */
+#pragma once
+
+#include "shared/frontend/c/integer.h"
+#include "shared/frontend/c/source_names.h"
+#include "shared/program/program.h"
+
+typedef uint32_t RegisterId; /* 0 is none */
+typedef uint32_t SiteId;     /* 0 is none; a site with one object lends it its number */
+typedef uint32_t FrameId;
+typedef uint32_t Label;
+
+typedef enum {
+    REGISTER_CONSTANT, /* `constant`, as an offset into the latest object of `site` if there is one
+                        */
+    REGISTER_VALUE,    /* assigned by one operation, which dominates its uses */
+    REGISTER_VARIABLE, /* written and read only by copying */
+} RegisterKind;
+
+typedef struct {
+    Number constant;
+    RegisterKind kind;
+    unsigned width;
+    SiteId site;
+    FrameId frame;
+    int64_t factor;   /* the value is a multiple of this */
+    const char *name; /* of a variable of the source */
+    Reading reading;
+} Register;
+
+typedef enum {
+    SITE_GLOBAL,
+    SITE_FUNCTION,
+    SITE_STACK,
+    SITE_THREAD_LOCAL,
+    SITE_HEAP,
+    SITE_PERMANENT, /* made at run time, like the heap, but never freed */
+} SiteKind;
+
+typedef struct {
+    int64_t offset;
+    RegisterId value; /* a constant that is not 0 */
+} InitialCell;
+
+enum { SIZE_UNKNOWN = -1 };
+
+/* A place in the inlined program where objects come from. */
+typedef struct {
+    SiteKind kind;
+    const char *name;
+    SourceType type;
+    int64_t size;
+    unsigned alignment;
+    FrameId frame;
+    bool is_read_only;
+    bool is_zeroed;          /* but for `initial`; otherwise its contents start arbitrary */
+    bool is_external;        /* declared but not defined: it may point anywhere */
+    bool is_function_scoped; /* lives as long as any variable of its frame */
+    GArray *initial;         /* InitialCell, by offset; may be NULL */
+    LLVMValueRef definition; /* of a global or a function */
+} Site;
+
+/* One inlined call. */
+typedef struct {
+    FrameId parent; /* NO_ID at a thread's root */
+    RoutineId thread;
+    bool is_recursive; /* it, or a frame that it was called from */
+} Frame;
+
+typedef struct {
+    const char *name;
+    Label entry;
+    FrameId root;
+    RegisterId self, argument; /* variables that OP_SPAWN sets; 0 in the first thread */
+} FlatThread;
+
+typedef struct {
+    SiteId function;
+    Label label;
+} DispatchCase;
+
+typedef enum {
+    OP_LABEL,
+    OP_COPY,       /* result := a */
+    OP_ARBITRARY,  /* result := any value; from a to b if they are given */
+    OP_GUESS,      /* likewise, for a value that is not modelled */
+    OP_SPURIOUSLY, /* result := 0, or spuriously 1 if a */
+    OP_FORGET,     /* the variable `result` goes out of scope */
+    OP_COMPUTE,    /* result := a `operation` b */
+    OP_SELECT,     /* result := a ? b : c */
+    OP_OFFSET,     /* result := a + b * scale; if `count` is not 0, b is known to be below it */
+    OP_LOAD,       /* result := *a */
+    OP_STORE,      /* *a := b */
+    OP_ALLOCATE,   /* an object of `site` with a bytes begins; result := its address, if asked */
+    OP_RELEASE,    /* the latest object of the stack site `site` ends */
+    OP_FREE,       /* of a */
+    OP_SIZE,       /* result := the size of the block a */
+    OP_COPY_BLOCK, /* the block a gets the contents of the block b */
+    OP_REQUIRE,    /* a == 0 is undefined, and violates `property` */
+    OP_ASSUME,
+    OP_AWAIT,
+    OP_AWAIT_OR_WAKE,
+    OP_ENTER_ATOMIC,
+    OP_LEAVE_ATOMIC,
+    OP_SPAWN, /* starts thread `target` with id a and argument b */
+    OP_JOIN,  /* result := what the thread with id a returned */
+    OP_PUSH,  /* saves the variables of frame `target`, and those below it, for call `other` */
+    OP_POP,
+    OP_NOTE_CALL, /* of the library function `text`, whose first pointer argument is a */
+    /* The rest end a block. */
+    OP_JUMP,
+    OP_BRANCH,   /* to `target` if a, else to `other` */
+    OP_DISPATCH, /* to the case for the function that a points to */
+    OP_FAIL,     /* violates `property`; if that is 0, something is not modelled */
+    OP_STOP,
+    OP_EXIT,
+    OP_FINISH, /* the thread returns a */
+} OpKind;
+
+typedef struct {
+    OpKind kind;
+    RegisterId result, a, b, c;
+    FrameId frame;
+    Position position;
+    Operator operation;
+    bool is_signed;
+    bool is_atomic;
+    bool is_library_code;
+    bool is_library_state; /* between __facet_begin and __facet_end */
+    Reading reading;       /* of a load or store, as the source declares it */
+    PropertySet property;
+    SiteId site;
+    uint32_t target, other;
+    int64_t scale, count;
+    const char *text; /* a message, or the name of what is accessed; c is then its index */
+    GArray *cases;    /* DispatchCase */
+} Op;
+
+typedef struct {
+    GArray *ops, *registers, *sites, *frames, *threads;
+    Label label_count;
+    unsigned pointer_width;
+    PropertySet properties;
+    Position weak_order;
+    RegisterId thread_result; /* stands for whatever any thread returns */
+} Flat;
+
+static inline Op *flat_op(const Flat *flat, uint32_t index) {
+    return &g_array_index(flat->ops, Op, index);
+}
+static inline Register *flat_register(const Flat *flat, RegisterId id) {
+    return &g_array_index(flat->registers, Register, id);
+}
+static inline Site *flat_site(const Flat *flat, SiteId id) {
+    return &g_array_index(flat->sites, Site, id);
+}
+static inline Frame *flat_frame(const Flat *flat, FrameId id) {
+    return &g_array_index(flat->frames, Frame, id);
+}
+static inline FlatThread *flat_thread(const Flat *flat, RoutineId id) {
+    return &g_array_index(flat->threads, FlatThread, id);
+}
+static inline unsigned flat_width(const Flat *flat, RegisterId id) {
+    return flat_register(flat, id)->width;
+}
+static inline bool op_ends_block(const Op *op) { return op->kind >= OP_JUMP; }
+
+/* `count` times NO_ID; free it with g_free. */
+uint32_t *ids_new(size_t count);
+
+Flat *flat_new(unsigned pointer_width, PropertySet properties);
+void flat_free(Flat *flat);
+
+RegisterId flat_add_register(Flat *flat, Register added);
+SiteId flat_add_site(Flat *flat, Site added);
+RegisterId flat_constant(Flat *flat, unsigned width, Number value);
+RegisterId flat_address(Flat *flat, SiteId site, Number offset);
+
+/* Whether the register is a constant number, and not an address. */
+bool flat_is_number(const Flat *flat, RegisterId id);
+
+/* Whether `frame` is `ancestor` or was called from it. */
+bool flat_is_within(const Flat *flat, FrameId frame, FrameId ancestor);
+
+/* The bytes that a load or store covers. */
+unsigned flat_access_size(const Flat *flat, const Op *op);
+
+/* Whether the site's object ends when a thread that is in `frame` finishes. */
+bool flat_is_on_stack(const Flat *flat, SiteId site, FrameId frame);

@@ -1,0 +1,266 @@
+/* Addresses, loads, stores and atomic operations. */
+#include "shared/frontend/c/importer.h"
+
+/* One index of a getelementptr. */
+typedef struct {
+    LLVMValueRef value; /* NULL if constant */
+    int64_t scale;
+    int64_t count; /* the elements of an array that other members follow, else 0 */
+} Index;
+
+/* Returns the constant part of the offset, and appends the other indexes. */
+static int64_t split_indexes(const Importer *importer, LLVMValueRef pointer, GArray *indexes) {
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer);
+    uint64_t offset = 0;
+    for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
+        LLVMValueRef value = LLVMGetOperand(pointer, (unsigned)i);
+        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+            unsigned member = (unsigned)LLVMConstIntGetZExtValue(value);
+            offset += LLVMOffsetOfElement(importer->layout, type, member);
+            type = LLVMStructGetTypeAtIndex(type, member);
+            continue;
+        }
+        bool is_array = i > 1 && LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+        Index index = {value, 0, is_array ? (int64_t)LLVMGetArrayLength2(type) : 0};
+        type = i > 1 ? LLVMGetElementType(type) : type;
+        index.scale = type_size(importer, type);
+        if (LLVMIsAConstantInt(value)) {
+            offset += (uint64_t)LLVMConstIntGetSExtValue(value) * (uint64_t)index.scale;
+        } else {
+            g_array_append_val(indexes, index);
+        }
+    }
+    return (int64_t)offset;
+}
+
+static bool is_element_pointer(LLVMValueRef value) {
+    return LLVMIsAGetElementPtrInst(value) ||
+           (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
+}
+
+static bool is_only_dereferenced(LLVMValueRef pointer) {
+    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use != NULL; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool is_member = LLVMIsAGetElementPtrInst(user) && LLVMGetNumOperands(user) == 3 &&
+                         LLVMIsNull(LLVMGetOperand(user, 1)) && is_only_dereferenced(user);
+        if (!is_member && !LLVMIsALoadInst(user) &&
+            !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether an array of `size` bytes at `base` has other members after it. An array at the end of
+ * its structure may be a flexible one, and one that is a whole object is checked as an object. */
+static bool is_inner_array(const Importer *importer, LLVMValueRef base, int64_t size) {
+    if (is_element_pointer(base)) {
+        LLVMTypeRef outer = LLVMGetGEPSourceElementType(base);
+        return LLVMGetTypeKind(outer) == LLVMStructTypeKind && LLVMGetNumOperands(base) == 3 &&
+               LLVMIsNull(LLVMGetOperand(base, 1)) &&
+               LLVMConstIntGetZExtValue(LLVMGetOperand(base, 2)) + 1 <
+                   LLVMCountStructElementTypes(outer);
+    }
+    return LLVMIsAGlobalVariable(base) && !LLVMIsDeclaration(base) &&
+           type_size(importer, LLVMGlobalGetValueType(base)) > size;
+}
+
+/* Indexing past a member array is undefined even within the object. Checking that here is what
+ * lets the members after it be variables of their own. */
+static RegisterId emit_index(Importer *importer, LLVMValueRef pointer, RegisterId base,
+                             Index index) {
+    Flat *flat = importer->flat;
+    RegisterId value =
+        emit_resize(importer, register_of(importer, index.value), flat->pointer_width, true);
+    bool is_bounded =
+        index.count > 0 && is_only_dereferenced(pointer) &&
+        is_inner_array(importer, LLVMGetOperand(pointer, 0), index.count * index.scale);
+    if (is_bounded) {
+        RegisterId count = flat_constant(flat, flat->pointer_width, index.count);
+        RegisterId zero = flat_constant(flat, flat->pointer_width, 0);
+        RegisterId fits = emit_compute(
+            importer, OPERATOR_AND, false,
+            emit_compute(importer, OPERATOR_LESS, true, value, count),
+            emit_not(importer, emit_compute(importer, OPERATOR_LESS, true, value, zero)));
+        emit(importer, (Op){.kind = OP_REQUIRE,
+                            .a = fits,
+                            .property = PROPERTY_VALID_DEREF,
+                            .text = "an index is outside its array"});
+    }
+    return emit_value(importer, flat->pointer_width,
+                      (Op){.kind = OP_OFFSET,
+                           .a = base,
+                           .b = value,
+                           .scale = index.scale,
+                           .count = is_bounded ? index.count : 0});
+}
+
+RegisterId import_address(Importer *importer, LLVMValueRef element_pointer) {
+    g_autoptr(GArray) indexes = g_array_new(false, false, sizeof(Index));
+    int64_t offset = split_indexes(importer, element_pointer, indexes);
+    RegisterId address = emit_offset(importer, operand(importer, element_pointer, 0), offset);
+    for (unsigned i = 0; i < indexes->len; i++) {
+        address = emit_index(importer, element_pointer, address, g_array_index(indexes, Index, i));
+    }
+    return address;
+}
+
+static SourcePlace place_of(const Importer *importer, LLVMValueRef address) {
+    const Local *local = local_of(importer, address);
+    if (local != NULL || LLVMIsAGlobalVariable(address)) {
+        SourceVariable variable = local != NULL ? local->source : source_global(address);
+        return (SourcePlace){.name = variable.name, .type = variable.type};
+    }
+    if (LLVMIsALoadInst(address)) {
+        return source_pointee(source_scalar(place_of(importer, LLVMGetOperand(address, 0))));
+    }
+    if (LLVMIsAIntrinsicInst(address) && LLVMGetNumArgOperands(address) == 1) {
+        return place_of(importer, LLVMGetOperand(address, 0)); /* llvm.threadlocal.address */
+    }
+    if (!is_element_pointer(address)) {
+        return (SourcePlace){0};
+    }
+    SourcePlace place = place_of(importer, LLVMGetOperand(address, 0));
+    g_autoptr(GArray) indexes = g_array_new(false, false, sizeof(Index));
+    place.offset += split_indexes(importer, address, indexes);
+    place.index_count += indexes->len;
+    if (indexes->len > 0) {
+        place.index = g_array_index(indexes, Index, indexes->len - 1).value;
+        place.index_scale = g_array_index(indexes, Index, indexes->len - 1).scale;
+    }
+    return place;
+}
+
+static void record_order(Importer *importer, LLVMAtomicOrdering order) {
+    bool is_weak =
+        order != LLVMAtomicOrderingNotAtomic && order != LLVMAtomicOrderingSequentiallyConsistent;
+    if (is_weak && importer->flat->weak_order.line == 0) {
+        importer->flat->weak_order = importer->at.position;
+    }
+}
+
+/* A load or store of what operand `index` points to, but for its kind and value. */
+static Op access_of(Importer *importer, LLVMValueRef instruction, unsigned index,
+                    LLVMAtomicOrdering order) {
+    LLVMValueRef address = LLVMGetOperand(instruction, index);
+    Op op = {.a = register_of(importer, address),
+             .is_atomic = order != LLVMAtomicOrderingNotAtomic};
+    record_order(importer, order);
+    if (!importer->at.activation->is_library) {
+        SourcePlace place = source_scalar(place_of(importer, address));
+        op.text = place.name;
+        op.reading = source_reading(place.type);
+        op.c = place.index_count == 1 ? register_of(importer, place.index) : 0;
+    }
+    return op;
+}
+
+static Op access_of_part(Importer *importer, Op access, LLVMTypeRef type, unsigned part) {
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+        int64_t offset = (int64_t)LLVMOffsetOfElement(importer->layout, type, part);
+        return (Op){.a = emit_offset(importer, access.a, offset)};
+    }
+    return access;
+}
+
+static RegisterId emit_load(Importer *importer, Op access, unsigned width) {
+    access.kind = OP_LOAD;
+    return emit_resize(importer, emit_value(importer, (width + 7) / 8 * 8, access), width, false);
+}
+
+static void emit_store(Importer *importer, Op access, RegisterId value) {
+    access.kind = OP_STORE;
+    access.b = emit_resize(importer, value, (flat_width(importer->flat, value) + 7) / 8 * 8, false);
+    emit(importer, access);
+}
+
+void import_load(Importer *importer, LLVMValueRef load) {
+    const Local *local = local_of(importer, LLVMGetOperand(load, 0));
+    if (local != NULL && local->variable != 0) {
+        define(importer, load, load_local(importer, local));
+        return;
+    }
+    Op access = access_of(importer, load, 0, LLVMGetOrdering(load));
+    Bundle value = new_bundle(importer, LLVMTypeOf(load), REGISTER_VALUE);
+    for (unsigned i = 0; i < value.count; i++) {
+        value.parts[i] = emit_load(importer, access_of_part(importer, access, LLVMTypeOf(load), i),
+                                   flat_width(importer->flat, value.parts[i]));
+    }
+    define_bundle(importer, load, value);
+}
+
+void import_store(Importer *importer, LLVMValueRef store) {
+    Local *local = local_of(importer, LLVMGetOperand(store, 1));
+    if (local != NULL && local->variable != 0) {
+        store_local(importer, local, store);
+        return;
+    }
+    Op access = access_of(importer, store, 1, LLVMGetOrdering(store));
+    LLVMValueRef stored = LLVMGetOperand(store, 0);
+    Bundle value = bundle_of(importer, stored);
+    for (unsigned i = 0; i < value.count; i++) {
+        emit_store(importer, access_of_part(importer, access, LLVMTypeOf(stored), i),
+                   value.parts[i]);
+    }
+}
+
+static RegisterId extreme(Importer *importer, bool is_signed, bool is_greatest, RegisterId left,
+                          RegisterId right) {
+    RegisterId is_less = emit_compute(importer, OPERATOR_LESS, is_signed, left, right);
+    return emit_select(importer, is_less, is_greatest ? right : left, is_greatest ? left : right);
+}
+
+static RegisterId modified(Importer *importer, LLVMAtomicRMWBinOp kind, RegisterId old,
+                           RegisterId value) {
+    unsigned width = flat_width(importer->flat, old);
+    switch (kind) {
+    case LLVMAtomicRMWBinOpXchg: return value;
+    case LLVMAtomicRMWBinOpAdd: return emit_compute(importer, OPERATOR_ADD, false, old, value);
+    case LLVMAtomicRMWBinOpSub: return emit_compute(importer, OPERATOR_SUBTRACT, false, old, value);
+    case LLVMAtomicRMWBinOpAnd: return emit_compute(importer, OPERATOR_AND, false, old, value);
+    case LLVMAtomicRMWBinOpOr: return emit_compute(importer, OPERATOR_OR, false, old, value);
+    case LLVMAtomicRMWBinOpXor: return emit_compute(importer, OPERATOR_XOR, false, old, value);
+    case LLVMAtomicRMWBinOpNand:
+        return emit_compute(importer, OPERATOR_XOR, false,
+                            emit_compute(importer, OPERATOR_AND, false, old, value),
+                            flat_constant(importer->flat, width, -1));
+    case LLVMAtomicRMWBinOpMax: return extreme(importer, true, true, old, value);
+    case LLVMAtomicRMWBinOpMin: return extreme(importer, true, false, old, value);
+    case LLVMAtomicRMWBinOpUMax: return extreme(importer, false, true, old, value);
+    case LLVMAtomicRMWBinOpUMin: return extreme(importer, false, false, old, value);
+    default: return emit_value(importer, width, (Op){.kind = OP_GUESS});
+    }
+}
+
+void import_read_modify_write(Importer *importer, LLVMValueRef instruction) {
+    Op access = access_of(importer, instruction, 0, LLVMGetOrdering(instruction));
+    RegisterId value = operand(importer, instruction, 1);
+    emit(importer, (Op){.kind = OP_ENTER_ATOMIC});
+    RegisterId old = emit_load(importer, access, flat_width(importer->flat, value));
+    emit_store(importer, access,
+               modified(importer, LLVMGetAtomicRMWBinOp(instruction), old, value));
+    emit(importer, (Op){.kind = OP_LEAVE_ATOMIC});
+    define(importer, instruction, old);
+}
+
+void import_compare_exchange(Importer *importer, LLVMValueRef instruction) {
+    Op access = access_of(importer, instruction, 0, LLVMGetCmpXchgSuccessOrdering(instruction));
+    record_order(importer, LLVMGetCmpXchgFailureOrdering(instruction));
+    RegisterId expected = operand(importer, instruction, 1);
+    RegisterId desired = operand(importer, instruction, 2);
+    Label exchange = new_label(importer);
+    Label done = new_label(importer);
+    emit(importer, (Op){.kind = OP_ENTER_ATOMIC});
+    RegisterId old = emit_load(importer, access, flat_width(importer->flat, expected));
+    RegisterId succeeds = emit_compute(importer, OPERATOR_EQUAL, false, old, expected);
+    if (LLVMGetWeak(instruction)) {
+        RegisterId fails = emit_value(importer, 1, (Op){.kind = OP_SPURIOUSLY, .a = succeeds});
+        succeeds = emit_compute(importer, OPERATOR_AND, false, succeeds, emit_not(importer, fails));
+    }
+    emit_branch(importer, succeeds, exchange, done);
+    emit_label(importer, exchange);
+    emit_store(importer, access, desired);
+    emit_label(importer, done);
+    emit(importer, (Op){.kind = OP_LEAVE_ATOMIC});
+    define_bundle(importer, instruction, (Bundle){{old, succeeds}, 2});
+}

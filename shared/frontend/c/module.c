@@ -1,0 +1,147 @@
+#include "shared/frontend/c/module.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
+#include <llvm-c/Target.h>
+
+#include "shared/frontend/c/clang.h"
+
+/* The library's bitcode for each data model lies inside the executable. */
+#define EMBED(name, path)                                                                          \
+    __asm__(".section .rodata\n.balign 8\n" #name ":\n.incbin \"" path "\"\n" #name                \
+            "_end:\n.previous");                                                                   \
+    extern const char name[], name##_end[] /* NOLINT(bugprone-macro-parentheses): a declarator */
+EMBED(facet_library_32, FACET_LIBRARY_DIRECTORY "/library32.bc");
+EMBED(facet_library_64, FACET_LIBRARY_DIRECTORY "/library64.bc");
+
+/* What the front end calls itself. */
+static const char *const LIBRARY_ROOTS[] = {"__facet_start", "memcpy", "memmove", "memset"};
+enum { FIRST_MEMORY_ROOT = 1, WIDEST_UNIT = 8 };
+
+static void keep_diagnostic(LLVMDiagnosticInfoRef info, void *context) {
+    Module *module = context;
+    if (LLVMGetDiagInfoSeverity(info) == LLVMDSError) {
+        LLVMDisposeMessage(module->diagnostic);
+        module->diagnostic = LLVMGetDiagInfoDescription(info);
+    }
+}
+
+static bool link_in(Module *module, LLVMModuleRef part) {
+    if (module->module == NULL) {
+        module->module = part;
+        return true;
+    }
+    return !LLVMLinkModules2(module->module, part);
+}
+
+static bool add_file(Module *module, const Task *task, const char *path, GError **error) {
+    g_autoptr(GMappedFile) bitcode = clang_compile(task, path, error);
+    if (bitcode == NULL) {
+        return false;
+    }
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(
+        g_mapped_file_get_contents(bitcode), g_mapped_file_get_length(bitcode), path, false);
+    LLVMModuleRef part = NULL;
+    bool is_added =
+        !LLVMParseBitcodeInContext2(module->context, buffer, &part) && link_in(module, part);
+    LLVMDisposeMemoryBuffer(buffer);
+    if (!is_added) {
+        g_set_error(error, INPUT_ERROR, 0, "%s: %s", path,
+                    module->diagnostic != NULL ? module->diagnostic : "cannot be linked");
+    }
+    return is_added;
+}
+
+static void for_each_symbol(LLVMModuleRef module, void (*visit)(LLVMValueRef, void *),
+                            void *context) {
+    for (LLVMValueRef at = LLVMGetFirstFunction(module); at != NULL; at = LLVMGetNextFunction(at)) {
+        visit(at, context);
+    }
+    for (LLVMValueRef at = LLVMGetFirstGlobal(module); at != NULL; at = LLVMGetNextGlobal(at)) {
+        visit(at, context);
+    }
+}
+
+static void record_name(LLVMValueRef symbol, void *names) {
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(symbol, &length);
+    g_hash_table_add(names, g_strndup(name, length));
+}
+
+/* The linker then takes a model only if it is needed and the user has no definition. */
+static void make_optional(LLVMValueRef symbol, void *unused) {
+    (void)unused;
+    if (!LLVMIsDeclaration(symbol) && LLVMGetLinkage(symbol) == LLVMExternalLinkage) {
+        LLVMSetLinkage(symbol, LLVMLinkOnceAnyLinkage);
+    }
+}
+
+static void require_model(const Module *module, LLVMModuleRef library, const char *name) {
+    if (LLVMGetNamedFunction(module->module, name) == NULL) {
+        LLVMValueRef model = LLVMGetNamedFunction(library, name);
+        LLVMAddFunction(module->module, name, LLVMGlobalGetValueType(model));
+    }
+}
+
+static void require_roots(const Module *module, LLVMModuleRef library) {
+    for (size_t i = 0; i < G_N_ELEMENTS(LIBRARY_ROOTS); i++) {
+        require_model(module, library, LIBRARY_ROOTS[i]);
+        for (unsigned unit = 2; i >= FIRST_MEMORY_ROOT && unit <= WIDEST_UNIT; unit *= 2) {
+            g_autofree char *name = g_strdup_printf("__facet_%s_%u", LIBRARY_ROOTS[i], unit);
+            require_model(module, library, name);
+        }
+    }
+}
+
+static bool add_library(Module *module) {
+    bool is_narrow = LLVMPointerSize(LLVMGetModuleDataLayout(module->module)) == 4;
+    const char *start = is_narrow ? facet_library_32 : facet_library_64;
+    const char *end = is_narrow ? facet_library_32_end : facet_library_64_end;
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(
+        start, (uintptr_t)end - (uintptr_t)start, "library", false);
+    LLVMModuleRef library = NULL;
+    if (LLVMGetBitcodeModuleInContext2(module->context, buffer, &library)) {
+        return false;
+    }
+    for_each_symbol(library, make_optional, NULL);
+    require_roots(module, library);
+    return link_in(module, library);
+}
+
+static bool complete(Module *module, const char *first_path, GError **error) {
+    LLVMValueRef main = LLVMGetNamedFunction(module->module, "main");
+    if (main == NULL || LLVMIsDeclaration(main)) {
+        g_set_error(error, INPUT_ERROR, 0, "%s: the program has no function 'main'", first_path);
+        return false;
+    }
+    for_each_symbol(module->module, record_name, module->used_names);
+    if (!add_library(module)) {
+        g_set_error(error, INPUT_ERROR, 0, "%s: cannot be linked with facet's library models: %s",
+                    first_path,
+                    module->diagnostic != NULL ? module->diagnostic : "no reason given");
+        return false;
+    }
+    /* The C API can read llvm.dbg.declare calls, but not the records that replaced them. */
+    LLVMSetIsNewDbgInfoFormat(module->module, false);
+    return true;
+}
+
+Module *module_load(const Task *task, GError **error) {
+    g_autoptr(Module) module = g_new0(Module, 1);
+    module->context = LLVMContextCreate();
+    module->used_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    LLVMContextSetDiagnosticHandler(module->context, keep_diagnostic, module);
+    for (unsigned i = 0; i < task->files->len; i++) {
+        if (!add_file(module, task, task->files->pdata[i], error)) {
+            return NULL;
+        }
+    }
+    return complete(module, task->files->pdata[0], error) ? g_steal_pointer(&module) : NULL;
+}
+
+void module_free(Module *module) {
+    LLVMDisposeMessage(module->diagnostic);
+    LLVMContextDispose(module->context);
+    g_hash_table_unref(module->used_names);
+    g_free(module);
+}
