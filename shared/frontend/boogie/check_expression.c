@@ -109,11 +109,16 @@ static Binder *old_binder(Checker *checker, Binder *global) {
     return old;
 }
 
-static Type *check_name(Checker *checker, Expression *name) {
+Binder *checker_find(const Checker *checker, const char *name) {
     Binder *binder = NULL;
     for (const Scope *scope = checker->scope; scope && !binder; scope = scope->outer) {
-        binder = g_hash_table_lookup(scope->binders, name->text);
+        binder = g_hash_table_lookup(scope->binders, name);
     }
+    return binder;
+}
+
+static Type *check_name(Checker *checker, Expression *name) {
+    Binder *binder = checker_find(checker, name->text);
     if (!binder) {
         boogie_refuse(checker->unit, name->position, "unknown name '%s'", name->text);
     }

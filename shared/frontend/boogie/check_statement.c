@@ -31,7 +31,27 @@ static void check_targets(Checker *checker, const Statement *statement) {
     }
 }
 
+/* Published benchmarks hold leftovers such as "i := 0" without a declaration of i. Any read of the
+ * name is still an error, so the assignment can have no effect. */
+static bool accept_leftover(Checker *checker, const Statement *assignment) {
+    Expression *name = list_at(assignment->targets, 0);
+    Expression *value = list_at(assignment->values, 0);
+    if (assignment->targets->len > 1 || assignment->values->len > 1 ||
+        name->kind != EXPRESSION_NAME || checker_find(checker, name->text) ||
+        value->kind != EXPRESSION_INTEGER || !g_str_equal(value->text, "0")) {
+        return false;
+    }
+    name->type = check_expression(checker, value);
+    name->binder = UNIT_NEW(checker->unit, Binder, .name = name->text, .type = name->type);
+    g_printerr("%s:%u:%u: warning: '%s' is not declared, so clearing it has no effect\n",
+               name->position.file, name->position.line, name->position.column, name->text);
+    return true;
+}
+
 static void check_assignment(Checker *checker, const Statement *assignment) {
+    if (accept_leftover(checker, assignment)) {
+        return;
+    }
     check_targets(checker, assignment);
     if (assignment->targets->len != assignment->values->len) {
         boogie_refuse(checker->unit, assignment->position,

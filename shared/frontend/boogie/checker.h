@@ -27,6 +27,9 @@ void checker_declare(Checker *checker, GHashTable *table, const char *name, Posi
 /* Resolves the binders' types, and makes them visible in a new innermost scope. */
 void checker_open_scope(Checker *checker, List *binders);
 
+/* What the name means in the present scope, or NULL. */
+Binder *checker_find(const Checker *checker, const char *name);
+
 /* The type without synonyms, and with its text. */
 Type *check_type(Checker *checker, Type *type);
 
