@@ -3,10 +3,15 @@
 
 #include "shared/frontend/library/model.h"
 
-enum { MAX_FORMAT_ARGUMENTS = 16, FORMAT_NOT_LITERAL = -1, END_OF_FILE = -1 };
+#include <stdarg.h>
+
+enum { MAX_FORMAT_ARGUMENTS = 16, FORMAT_NOT_READ = -1, END_OF_FILE = -1 };
 
 #define CONVERSION_LETTER(conversion) ((conversion) & 255)
 #define CONVERSION_SIZE(conversion) ((size_t)(conversion) >> 8)
+
+/* The model of vsnprintf, whatever the program defines under that name. */
+int __facet_format_text(char *to, size_t size, const char *format, va_list arguments);
 
 /* Expands to `each(i, ...);` for each variadic argument i of the call that is being modelled. It is
  * no loop, because the front end needs each i as a literal. */

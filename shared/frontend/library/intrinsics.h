@@ -84,11 +84,11 @@ void *__facet_join(void *self);
  * stdarg.h; `__facet_argument_count()` is how many variadic arguments the innermost variadic call
  * got, and
  * `__facet_pointer_argument(i)` the i-th of them if it is a pointer, else NULL; i is a literal.
- * `__facet_format_conversion(format, i, is_scanning)` is a constant: how the literal `format`
- * converts its i-th argument, as the conversion's letter plus 256 times a size; 0 past the last
- * one; -1 if `format` is not a literal. In scanf the size is that of what is stored (for %s, %[
- * and %c: the field width, or 0). For a %s in printf it is 0, or
- * one more than the precision; a %s whose precision is an argument has the letter '?'. */
+ * `__facet_format_conversion(format, i, is_scanning)` is a constant: how `format` converts its i-th
+ * argument, as the conversion's letter plus 256 times a size, or 0 past the last one. In scanf the
+ * size is that of what is stored (for %s, %[ and %c: the field width, or 0). For a %s in printf it
+ * is 0, or one more than the precision. For every i it is -1 if `format` is not a literal, or holds
+ * "%.*s", a numbered argument or scanf's "%m". */
 int __facet_argument_count(void);
 void *__facet_pointer_argument(int index);
 int __facet_format_conversion(const char *format, int index, _Bool is_scanning);

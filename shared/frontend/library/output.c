@@ -10,74 +10,51 @@ FILE *stderr = (FILE *)&streams[2];
 
 static int unknown_length(void) { return (int)__facet_guess(0, INT_MAX); }
 
-static void convert(int conversion, const char *pointer) {
-    if (conversion == FORMAT_NOT_LITERAL) {
-        if (READS_ARE_CHECKED || pointer != NULL) {
-            __facet_unsupported("a format that is not a string literal");
-        }
-    } else if (CONVERSION_LETTER(conversion) == 'n') {
+static void check_argument(int index, const char *format) {
+    int conversion = __facet_format_conversion(format, index, false);
+    if (CONVERSION_LETTER(conversion) == 'n') {
         __facet_unsupported("%n in a format");
-    } else if (READS_ARE_CHECKED) {
-        if (conversion == 's') {
-            length_of(pointer);
-        } else if (CONVERSION_LETTER(conversion) == 's') {
-            bounded_length(pointer, CONVERSION_SIZE(conversion) - 1);
-        } else if (CONVERSION_LETTER(conversion) == '?') {
-            __facet_unsupported("%.*s in a format");
-        }
+    }
+    if (READS_ARE_CHECKED && conversion == 's') {
+        length_of(__facet_pointer_argument(index));
+    } else if (READS_ARE_CHECKED && CONVERSION_LETTER(conversion) == 's') {
+        bounded_length(__facet_pointer_argument(index), CONVERSION_SIZE(conversion) - 1);
     }
 }
 
-/* `surplus` is the conversion after the last argument. */
-static void check_format(const char *format, int surplus) {
-    if (surplus == FORMAT_NOT_LITERAL) {
-        check_string(format);
-    } else if (surplus != 0) {
+/* For a format that the front end has read. Its text is never made, which keeps programs small. */
+static int print_literal(const char *format) {
+    if (__facet_format_conversion(format, __facet_argument_count(), false) != 0) {
         __facet_unsupported("a format with more conversions than arguments");
     }
-}
-
-static void print_argument(int index, const char *format) {
-    convert(__facet_format_conversion(format, index, false), __facet_pointer_argument(index));
-}
-
-static void print_arguments(const char *format) {
-    check_format(format, __facet_format_conversion(format, __facet_argument_count(), false));
-    FOR_EACH_ARGUMENT(print_argument, format)
-}
-
-int printf(const char *format, ...) {
-    print_arguments(format);
+    FOR_EACH_ARGUMENT(check_argument, format)
     return unknown_length();
 }
+
+#define PRINT(format)                                                                              \
+    if (__facet_format_conversion(format, 0, false) != FORMAT_NOT_READ) {                          \
+        return print_literal(format);                                                              \
+    }                                                                                              \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    int length = __facet_format_text(NULL, 0, format, arguments);                                  \
+    va_end(arguments);                                                                             \
+    return length;
+
+int printf(const char *format, ...) { PRINT(format) }
 
 int fprintf(FILE *stream, const char *format, ...) {
     touch(stream);
-    print_arguments(format);
-    return unknown_length();
+    PRINT(format)
 }
 
-/* The text and its length are not modelled. */
-static int print_unknown_text(char *to, size_t size) {
-    int length = unknown_length();
-    if (size > 0) {
-        size_t i = 0;
-        for (; i < (size_t)length && i < size - 1; i++) {
-            to[i] = (char)__facet_guess(CHAR_MIN, CHAR_MAX);
-        }
-        to[i] = '\0';
-    }
-    return length;
+int vprintf(const char *format, va_list arguments) {
+    return __facet_format_text(NULL, 0, format, arguments);
 }
 
-int snprintf(char *to, size_t size, const char *format, ...) {
-    print_arguments(format);
-    return print_unknown_text(to, size);
-}
-
-int sprintf(char *to, const char *format, ...) {
-    print_arguments(format);
-    return print_unknown_text(to, SIZE_MAX);
+int vfprintf(FILE *stream, const char *format, va_list arguments) {
+    touch(stream);
+    return __facet_format_text(NULL, 0, format, arguments);
 }
 
 int puts(const char *text) {

@@ -1,0 +1,5 @@
+// expect: FALSE(unreach-call)
+procedure use(x: int);
+requires x > 0;
+
+procedure ULTIMATE.start() { call use(0); }
