@@ -1,6 +1,6 @@
 #include "portfolio/explore/run.h"
 
-/* A run that nothing pre-empts would stay in a spin loop for ever. */
+/* A thread that is never pre-empted might loop for ever. */
 enum { RARELY = 512, FEW_THREADS = 16 };
 
 void run_init(Run *run, Walk *walk) {
@@ -80,10 +80,25 @@ static bool is_preempted(const Run *run, const Place *place, uint32_t thread) {
            (place->is_loop_head && dice_one_in(walk->dice, style->loop_odds));
 }
 
+static bool is_spinning(Run *run, const Place *place) {
+    if (!place->is_loop_head) {
+        return false;
+    }
+    bool is_idle = run->walk->fingerprint == run->last_round;
+    run->last_round = run->walk->fingerprint;
+    run->idle_rounds = is_idle ? run->idle_rounds + 1 : 0;
+    return is_idle;
+}
+
+static bool do_all_spin(const Run *run) {
+    return run->idle_rounds > (run->style.takes_turns ? 2 : 4) * run->circle->len + 2;
+}
+
 static void release_held(Run *run) {
     run->cursor = run->circle->len;
     g_array_append_val(run->circle, run->held);
     run->held = NO_ID;
+    run->idle_rounds = 0;
 }
 
 /* Decides who goes after `thread`, which has taken the run's step number `length`. */
@@ -108,7 +123,7 @@ static void after_step(Run *run, uint32_t thread, const Step *step, uint32_t len
         run->held = thread;
         leave_circle(run);
         switch_threads(run);
-    } else if (is_preempted(run, place, thread)) {
+    } else if (is_spinning(run, place) || is_preempted(run, place, thread)) {
         switch_threads(run);
     }
 }
@@ -158,17 +173,19 @@ static void seat_threads(Run *run) {
     run->cursor = dice_one_in(run->walk->dice, 2) ? 0 : dice_below(run->walk->dice, count);
     run->held = NO_ID;
     run->is_atomic = false;
+    run->idle_rounds = 0;
 }
 
 void run_play(Run *run, uint32_t limit) {
     Walk *walk = run->walk;
     run->style = draw_style(run);
+    walk->allows_spurious = dice_one_in(walk->dice, 4);
     seat_threads(run);
     uint64_t end = walk->effort + (uint64_t)8 * limit;
     uint32_t length = 0;
     while (length < limit && walk->effort < end && !walk->counterexample) {
         bool is_late = run->held != NO_ID && length > limit / 4 * 3 && !run->is_atomic;
-        if (!is_late && take_turn(run, length)) {
+        if (!is_late && (run->is_atomic || !do_all_spin(run)) && take_turn(run, length)) {
             length++;
         } else if (run->held != NO_ID) {
             release_held(run);

@@ -16,10 +16,12 @@ typedef struct {
 typedef struct {
     Walk *walk;
     Style style;
-    GArray *circle;  /* uint32_t: the threads that may still move, but for the one held back */
-    uint32_t cursor; /* into the circle: whose turn it is */
-    uint32_t held;   /* or NO_ID */
-    bool is_atomic;  /* the thread whose turn it is shuts the others out */
+    GArray *circle;       /* uint32_t: the threads that may still move, but for the one held back */
+    uint32_t cursor;      /* into the circle: whose turn it is */
+    uint32_t held;        /* or NO_ID */
+    bool is_atomic;       /* the thread whose turn it is shuts the others out */
+    uint64_t last_round;  /* the walk's fingerprint when a thread last came to the head of a loop */
+    uint32_t idle_rounds; /* how many such rounds in a row have changed nothing */
     uint32_t usual_length, usual_threads; /* of earlier runs */
 } Run;
 

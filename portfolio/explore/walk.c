@@ -90,6 +90,16 @@ static bool find_partner(Walk *walk, const Action *join, uint32_t *partner) {
     return false;
 }
 
+static void take(Walk *walk, uint32_t thread, const Action *action, uint32_t partner) {
+    World *world = walk->world;
+    size_t first = world->undo_count;
+    world_take(world, thread, action, partner);
+    for (const Undo *undo = world->undo + first; undo < world->undo + world->undo_count; undo++) {
+        uint64_t change = (uint64_t)*undo->place - (uint64_t)undo->value;
+        walk->fingerprint += change * (hash_mix(1, (uintptr_t)undo->place) | 1U);
+    }
+}
+
 static const Step *try_moves(Walk *walk, uint32_t thread, const Place *place) {
     World *world = walk->world;
     uint32_t index = place->move_count > 1 ? dice_below(walk->dice, place->move_count) : 0;
@@ -97,9 +107,10 @@ static const Step *try_moves(Walk *walk, uint32_t thread, const Place *place) {
         const Action *action = &place->moves[index];
         uint32_t partner = NO_ID;
         walk->effort++;
-        if (world_attempt(world, thread, action) == 1 &&
+        if ((walk->allows_spurious || !action->step->is_spurious) &&
+            world_attempt(world, thread, action) == 1 &&
             (!place->is_join || find_partner(walk, action, &partner))) {
-            world_take(world, thread, action, partner);
+            take(walk, thread, action, partner);
             return action->step;
         }
         index = index + 1 == place->move_count ? 0 : index + 1;

@@ -15,7 +15,9 @@ typedef struct {
     uint32_t watched[WATCHED_THREADS]; /* the first thread, and those that moved or started last */
     uint32_t watched_count, oldest_watched;
     uint32_t last_joined;
-    uint8_t *doubts; /* by step: how often a bad state with this probe did not replay */
+    uint8_t *doubts;      /* by step: how often a bad state with this probe did not replay */
+    bool allows_spurious; /* whether spurious steps may be taken */
+    uint64_t fingerprint; /* equal at two moments of a run if the state is, and seldom otherwise */
     uint64_t effort;
     Schedule *counterexample; /* once it is set, the walk is over */
 } Walk;
