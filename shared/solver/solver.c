@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "shared/solver/quick/quick.h"
 #include "shared/solver/z3_bridge.h"
 
 enum {
@@ -20,6 +21,7 @@ enum {
 struct Solver {
     unsigned effort_ms;
     bool is_thorough;
+    bool asks_only_z3;
     GPtrArray *assertions; /* Term */
     GArray *scopes;        /* guint: how many assertions there were at each push */
     /* Z3 hears of assertions and scopes only when a question needs it. */
@@ -30,8 +32,9 @@ struct Solver {
     /* About the last check. */
     SolverAnswer answer;
     GPtrArray *assumed; /* Z3_ast: the literal for each assumption */
-    size_t false_index; /* the assumption that was plainly false, or SIZE_MAX */
-    bool has_asked;     /* else an assertion or assumption was plainly false */
+    bool is_from_z3;    /* else from the quick solver, with one of the next two */
+    Reasons core;
+    Solution *solution;
     Z3_model model;
 };
 
@@ -40,6 +43,7 @@ Solver *solver_new(unsigned effort_ms) {
     solver->assertions = g_ptr_array_new();
     solver->scopes = g_array_new(FALSE, FALSE, sizeof(guint));
     solver->assumed = g_ptr_array_new();
+    solver->solution = solution_new();
     solver->answer = SOLVER_UNKNOWN;
     solver_set_effort(solver, effort_ms);
     return solver;
@@ -69,6 +73,7 @@ void solver_free(Solver *solver) {
         g_ptr_array_unref(solver->assertions);
         g_array_unref(solver->scopes);
         g_ptr_array_unref(solver->assumed);
+        solution_free(solver->solution);
         g_free(solver);
     }
 }
@@ -83,6 +88,8 @@ void solver_set_effort(Solver *solver, unsigned effort_ms) {
     solver->effort_ms = MIN(effort_ms, MAX_EFFORT_MS);
     solver->is_effort_sent &= present_effort(solver) == before;
 }
+
+void solver_ask_only_z3(Solver *solver) { solver->asks_only_z3 = true; }
 
 void solver_push(Solver *solver) { g_array_append_val(solver->scopes, solver->assertions->len); }
 
@@ -218,22 +225,6 @@ static SolverAnswer ask(Solver *solver) {
     return result == Z3_L_TRUE ? SOLVER_SAT : SOLVER_UNSAT;
 }
 
-static bool is_plainly_false(Solver *solver, size_t count, const Term *assumptions) {
-    solver->false_index = SIZE_MAX;
-    for (guint i = solver->sent_assertions; i < solver->assertions->len; i++) {
-        if (term_is_false(g_ptr_array_index(solver->assertions, i))) {
-            return true;
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (term_is_false(assumptions[i])) {
-            solver->false_index = i;
-            return true;
-        }
-    }
-    return false;
-}
-
 static SolverAnswer attempt(Solver *solver, size_t count, const Term *assumptions) {
     SolverAnswer answer = send_question(solver, count, assumptions) ? ask(solver) : SOLVER_UNKNOWN;
     if (answer == SOLVER_UNKNOWN) {
@@ -246,8 +237,12 @@ static SolverAnswer attempt(Solver *solver, size_t count, const Term *assumption
 SolverAnswer solver_check(Solver *solver, size_t count, const Term *assumptions) {
     drop_model(solver);
     g_ptr_array_set_size(solver->assumed, (gint)count);
-    solver->has_asked = !is_plainly_false(solver, count, assumptions);
-    solver->answer = solver->has_asked ? attempt(solver, count, assumptions) : SOLVER_UNSAT;
+    QuickQuestion question = {solver->assertions->len, count,
+                              (const Term *)solver->assertions->pdata, assumptions};
+    solver->answer = solver->asks_only_z3 ? SOLVER_UNKNOWN
+                                          : quick_check(&question, &solver->core, solver->solution);
+    solver->is_from_z3 = solver->answer == SOLVER_UNKNOWN;
+    solver->answer = solver->is_from_z3 ? attempt(solver, count, assumptions) : solver->answer;
     if (solver->answer == SOLVER_UNKNOWN && !solver->is_thorough) {
         solver->is_thorough = true;
         solver->answer = attempt(solver, count, assumptions);
@@ -258,9 +253,9 @@ SolverAnswer solver_check(Solver *solver, size_t count, const Term *assumptions)
 void solver_core(Solver *solver, bool *in_core) {
     assert(solver->answer == SOLVER_UNSAT);
     for (size_t i = 0; i < solver->assumed->len; i++) {
-        in_core[i] = i == solver->false_index;
+        in_core[i] = reasons_have(&solver->core, reason_of_assumption(i));
     }
-    if (!solver->has_asked) {
+    if (!solver->is_from_z3) {
         return;
     }
     Z3_context z3 = z3_context();
@@ -281,6 +276,9 @@ void solver_core(Solver *solver, bool *in_core) {
 
 Term solver_value(Solver *solver, Term term) {
     assert(solver->answer == SOLVER_SAT);
+    if (!solver->is_from_z3) {
+        return solution_value(solver->solution, term);
+    }
     Z3_context z3 = z3_context();
     if (solver->model == NULL) {
         solver->model =

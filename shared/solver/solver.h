@@ -1,5 +1,6 @@
-/* Z3, spoken to in terms. Creating the process's one Z3 context is dear, so it waits for the first
- * question. Variables have no range here: the caller asserts what it needs. */
+/* Satisfiability of terms. The quick solver (quick/quick.h) answers what it can, and Z3 the rest.
+ * Creating the process's one Z3 context is dear, so it waits until it is needed. Variables have no
+ * range here: the caller asserts what it needs. */
 #pragma once
 
 #include "shared/term/term.h"
@@ -15,6 +16,10 @@ void solver_free(Solver *solver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solver, solver_free)
 
 void solver_set_effort(Solver *solver, unsigned effort_ms);
+
+/* Bypasses the quick solver, for those who want a second opinion. */
+void solver_ask_only_z3(Solver *solver);
+
 void solver_push(Solver *solver);
 void solver_pop(Solver *solver);
 void solver_assert(Solver *solver, Term formula);
