@@ -254,3 +254,14 @@ bool overlap_is_alone(const Overlap *overlap, LocationId location) {
     return routine_at(overlap, location) == 0 && program_routine(overlap->program, 0)->is_single &&
            !meet(overlap, alive, alive);
 }
+
+static bool are_same(const Overlap *overlap, Sets sets, uint32_t first, uint32_t second) {
+    return memcmp(set_at(overlap, sets, first), set_at(overlap, sets, second),
+                  overlap->words * sizeof(uint64_t)) == 0;
+}
+
+bool overlap_is_alike(const Overlap *overlap, LocationId first, LocationId second) {
+    return routine_at(overlap, first) == routine_at(overlap, second) &&
+           are_same(overlap, overlap->alive, first, second) &&
+           are_same(overlap, overlap->unended, first, second);
+}

@@ -19,3 +19,6 @@ StepId overlap_joined(const Overlap *overlap, const Step *join);
 
 /* True only if a thread at this location is the first thread, and all others have been joined. */
 bool overlap_is_alone(const Overlap *overlap, LocationId location);
+
+/* Whether every question above has the same answer for both locations. */
+bool overlap_is_alike(const Overlap *overlap, LocationId first, LocationId second);

@@ -1,19 +1,50 @@
-#include "shared/message/codec.h"
+#include "shared/simplify/edit.h"
+#include "shared/simplify/passes.h"
+#include "shared/simplify/ranges.h"
 #include "shared/simplify/simplify.h"
 
-Program *program_relax(const Program *program) {
-    g_autoptr(GBytes) bytes = program_encode(program);
-    Program *copy = program_decode(bytes, NULL);
-    for (StepId id = 0; id < copy->steps->len; id++) {
-        program_step(copy, id)->defined = term_true();
+static Program *copy_program(const Program *program) {
+    Program *copy = program_new_like(program);
+    g_array_append_vals(copy->variables, program->variables->data, program->variables->len);
+    g_array_append_vals(copy->locations, program->locations->data, program->locations->len);
+    for (RoutineId id = 0; id < program->routines->len; id++) {
+        program_add_routine(copy, program_routine(program, id));
     }
-    for (VariableId id = 0; id < copy->variables->len; id++) {
-        Variable *variable = program_variable(copy, id);
-        if (!variable_is_input(variable) && variable->initial != NULL) {
-            variable->low = NUMBER_MIN;
-            variable->high = NUMBER_MAX;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        program_add_step(copy, program_step(program, id));
+    }
+    return copy;
+}
+
+/* Says whether an arbitrary start has become wider, which may break more ranges. */
+static bool widen_ranges(Program *program) {
+    g_autoptr(Ranges) ranges = ranges_new(program, false);
+    bool has_new_starts = false;
+    for (VariableId id = 0; id < program->variables->len; id++) {
+        Variable *variable = program_variable(program, id);
+        Interval range = ranges_overall(ranges, id);
+        if (sort_leaf(variable->sort) == SORT_INTEGER &&
+            !interval_includes((Interval){variable->low, variable->high}, range)) {
+            variable->low = range.low < variable->low ? NUMBER_MIN : variable->low;
+            variable->high = range.high > variable->high ? NUMBER_MAX : variable->high;
+            has_new_starts |= variable->initial == NULL && ranges_need_start(ranges, id);
         }
     }
+    return has_new_starts;
+}
+
+Program *program_relax(const Program *program) {
+    Program *copy = copy_program(program);
+    bool has_new_runs = false;
+    for (StepId id = 0; id < copy->steps->len; id++) {
+        Step *step = program_step(copy, id);
+        has_new_runs |= !step_is_probe(step) && !term_is_true(step->defined);
+        step->defined = term_true();
+    }
+    prune_assignments(copy);
     program_seal(copy);
+    while (has_new_runs) {
+        has_new_runs = widen_ranges(copy);
+    }
     return copy;
 }

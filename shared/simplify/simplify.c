@@ -1,3 +1,65 @@
+/* The passes feed one another, so they are repeated while that pays. */
 #include "shared/simplify/simplify.h"
 
-Program *program_simplify(Program *program) { return program; }
+#include "shared/simplify/edit.h"
+#include "shared/simplify/passes.h"
+
+enum { MAX_ROUNDS = 12 };
+
+bool program_can_fail(const Program *program) {
+    bool asks_deadlock = (program->properties & PROPERTY_NO_DEADLOCK) != 0;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        StepKind kind = program_step(program, id)->kind;
+        if (kind == STEP_FAIL || kind == STEP_ACCESS ||
+            (asks_deadlock && (kind == STEP_BLOCKED || kind == STEP_JOIN))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_decided(Program *program) {
+    return !is_for_liveness(program) && !program_can_fail(program);
+}
+
+static size_t size_of(const Program *program) {
+    size_t size = program->locations->len;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        const Step *step = program_step(program, id);
+        size += 1 + step->read_count + step->write_count + !term_is_true(step->defined);
+    }
+    return size;
+}
+
+/* Says whether another round is likely to find more. */
+static bool run_round(Program *program) {
+    static void (*const passes[])(Program *program) = {
+        drop_harmless_accesses, forward_definitions, prune_program, merge_steps,
+        prune_program,          propagate_ranges,    prune_program,
+    };
+    size_t size = size_of(program);
+    for (size_t i = 0; i < G_N_ELEMENTS(passes) && !is_decided(program); i++) {
+        passes[i](program);
+    }
+    if (is_decided(program)) {
+        return false;
+    }
+    /* A large program is not worth a round for the sake of a few steps. */
+    bool has_shrunk = size_of(program) < size - (size / 128);
+    bool has_changed = false;
+    return has_shrunk || has_changed;
+}
+
+Program *program_simplify(Program *program) {
+    prune_program(program);
+    for (unsigned round = 0; round < MAX_ROUNDS && run_round(program); round++) {
+    }
+    if (is_decided(program)) {
+        g_array_set_size(program->steps, 0);
+        program_seal(program);
+    }
+    prune_program(program);
+    Program *compact = compact_program(program);
+    program_free(program);
+    return compact;
+}

@@ -1,0 +1,24 @@
+/* Which variables act as locks, and where they are held.
+ *
+ * A thread takes a lock by a step that finds it 0 (or false) and makes it something else, and holds
+ * it until it may have made it 0 again. While no other thread can make it 0 in between, it has at
+ * most one holder, and no step that needs it to be 0 is enabled while it has one. */
+#pragma once
+
+#include "shared/program/overlap.h"
+
+/* One bit for each lock. Locks past the 64th are treated as plain variables. */
+typedef uint64_t LockSet;
+
+typedef struct {
+    const Program *program;
+    LockSet *of_variable; /* by variable: its bit, or 0 */
+    LockSet *held;        /* by location: on every path */
+} Locks;
+
+/* `alike` maps each location to one that overlap_is_alike to it. */
+Locks locks_recognise(const Program *program, const Overlap *overlap, const LocationId *alike);
+void locks_clear(Locks *locks);
+
+/* The locks that no other thread holds when the step is enabled. */
+LockSet locks_excluded_by(const Locks *locks, const Step *step);

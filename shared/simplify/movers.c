@@ -1,0 +1,112 @@
+#include "shared/simplify/movers.h"
+
+#include "shared/simplify/edit.h"
+
+static LocationKind kind_of(const Movers *movers, LocationId id) {
+    return program_location(movers->program, id)->kind;
+}
+
+/* Other threads notice an atomic section, as it shuts them out. */
+static bool enters_section(const Movers *movers, const Step *step) {
+    return kind_of(movers, step->to) == LOCATION_ATOMIC &&
+           (is_for_liveness(movers->program) || !sharing_is_alone(movers->sharing, step->to));
+}
+
+static bool writes_observed(const Movers *movers, const Step *step) {
+    bool does = false;
+    for (uint32_t i = 0; i < step->write_count; i++) {
+        does |= program_variable(movers->program, step->writes[i])->role == ROLE_OBSERVED;
+    }
+    return does;
+}
+
+static bool is_free_choice(const Program *program, const Step *step) {
+    bool is_free = false;
+    for (uint32_t i = 0; i < step->read_count; i++) {
+        is_free |= variable_is_input(program_variable(program, step->reads[i]));
+    }
+    for (const Step *other = steps_begin(program, step->from);
+         !is_free && other < steps_end(program, step->from); other++) {
+        is_free = other != step && !step_is_probe(other) && other->guard != term_not(step->guard) &&
+                  !term_is_false(term_and(step->guard, other->guard));
+    }
+    return is_free;
+}
+
+/* A stop ends the whole run, and a free choice may lead to waiting where fairness would not. */
+static bool matters_for_liveness(const Movers *movers, const Step *step) {
+    return writes_observed(movers, step) ||
+           (!sharing_is_alone(movers->sharing, step->from) &&
+            (kind_of(movers, step->to) == LOCATION_STOPPED ||
+             is_free_choice(movers->program, step) ||
+             !sharing_is_private(movers->sharing, step->from, step) ||
+             !sharing_is_private(movers->sharing, step->to, step)));
+}
+
+/* `at` is where the thread stands when the other step is taken: before this one, or after. */
+static bool can_swap(const Movers *movers, const Step *step, LocationId at) {
+    return step->kind == STEP_MOVE && !enters_section(movers, step) &&
+           !(is_for_liveness(movers->program) && matters_for_liveness(movers, step)) &&
+           sharing_is_private(movers->sharing, at, step);
+}
+
+static bool never_waits(const Program *program, LocationId at) {
+    Term is_enabled = term_false();
+    for (const Step *step = steps_begin(program, at); step < steps_end(program, at); step++) {
+        if (!step_is_probe(step) && !step->is_spurious) {
+            Term own = term_and(step->guard, step->defined);
+            is_enabled = own == term_not(is_enabled) ? term_true() : term_or(is_enabled, own);
+        }
+    }
+    return term_is_true(is_enabled);
+}
+
+/* A race or a deadlock needs several threads at their probes, so none may have shut another out. */
+static bool may_append(const Movers *movers, Phase phase, const Step *step) {
+    switch (step->kind) {
+    case STEP_FAIL:
+        return phase != PHASE_COMMITTED || sharing_is_private(movers->sharing, step->from, step);
+    case STEP_ACCESS:
+    case STEP_BLOCKED:
+    case STEP_JOIN: return phase == PHASE_PRIVATE;
+    case STEP_CREATE:
+    case STEP_MOVE: break;
+    }
+    if (enters_section(movers, step)) {
+        return phase == PHASE_PRIVATE;
+    }
+    return phase != PHASE_COMMITTED || can_swap(movers, step, step->from);
+}
+
+bool movers_allow(const Movers *movers, const Path *path, LocationId at) {
+    const Program *program = movers->program;
+
+    for (const Step *step = steps_begin(program, at); step < steps_end(program, at); step++) {
+        if (!may_append(movers, path->phase, step)) {
+            return false;
+        }
+    }
+    /* To wait after mere reads is as good as to wait before them, unless runs must be fair. */
+    bool may_wait =
+        path->phase != PHASE_COMMITTED || (!path->has_written && !is_for_liveness(movers->program));
+    return may_wait || never_waits(program, at);
+}
+
+void movers_advance(const Movers *movers, Path *path, const Step *step) {
+    Phase phase = PHASE_COMMITTED;
+    if (can_swap(movers, step, step->to)) {
+        /* Those who wait for a lock may look at its value. */
+        bool is_private =
+            can_swap(movers, step, step->from) && (sharing_is_alone(movers->sharing, step->from) ||
+                                                   !sharing_rewrites_lock(movers->sharing, step));
+        phase = is_private ? PHASE_PRIVATE : PHASE_LOCKING;
+    }
+    if (phase > path->phase && step->position.line != 0) {
+        path->position = step->position;
+    }
+    path->phase = MAX(path->phase, phase);
+    path->has_written |= step->kind == STEP_CREATE || writes_observed(movers, step);
+    for (uint32_t i = 0; i < step->write_count; i++) {
+        path->has_written |= !sharing_is_unseen(movers->sharing, step->to, step->writes[i]);
+    }
+}

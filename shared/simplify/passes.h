@@ -1,0 +1,33 @@
+/* The passes of simplification. Each changes a sealed program in place and leaves it sealed. Only
+ * the last removes variables, so they keep their numbers until then. */
+#pragma once
+
+#include "shared/program/program.h"
+
+/* Removes what cannot be reached, and assignments that no guard or probe depends on. */
+void prune_program(Program *program);
+
+/* The part of `prune_program` that leaves steps, arguments and results in place. It does not seal.
+ */
+void prune_assignments(Program *program);
+
+/* Removes the STEP_ACCESS probes that race with nothing. */
+void drop_harmless_accesses(Program *program);
+
+/* Replaces a local by the term that it was assigned, where that still has the same value. */
+void forward_definitions(Program *program);
+
+/* Merges runs of steps that no other thread can tell from one, and drops dead assignments. */
+void merge_steps(Program *program);
+
+/* Simplifies terms by the ranges of their variables, and narrows the variables' own. */
+void propagate_ranges(Program *program);
+
+/* Each of these says whether it has changed anything. */
+bool unroll_loops(Program *program);
+bool name_single_draws(Program *program);
+bool clone_routines(Program *program);
+bool split_arrays(Program *program);
+
+/* A new program, without the variables and routines that are not used. */
+Program *compact_program(const Program *old);

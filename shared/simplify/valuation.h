@@ -1,0 +1,23 @@
+/* The ranges of terms, given those of their variables and some assumptions. A Boolean is 0 or 1,
+ * and the range of an array covers all its cells. */
+#pragma once
+
+#include "shared/term/interval.h"
+
+typedef struct Valuation Valuation;
+typedef Interval (*RangeReader)(VariableId variable, const void *context);
+
+/* It knows only the terms that exist now. */
+Valuation *valuation_new(RangeReader read, const void *context);
+void valuation_free(Valuation *valuation);
+
+/* Forgets all assumptions, and all that it has read. */
+void valuation_reset(Valuation *valuation);
+
+/* False if the condition cannot hold. */
+bool valuation_assume(Valuation *valuation, Term condition);
+
+Interval valuation_range(Valuation *valuation, Term term);
+
+/* A term with the same value wherever the ranges and assumptions hold. */
+Term valuation_simplify(Valuation *valuation, Term term);
