@@ -38,9 +38,23 @@ static FrontEnd common_front_end(const Task *task, GError **error) {
     return common;
 }
 
+/* A library's wait is a section that simplifying makes one step. A thread that still waited inside
+ * one would shut out the others' probes, and so hide a deadlock. */
+static Program *without_hidden_waits(Program *program) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        Step *step = program_step(program, id);
+        if (step->kind == STEP_BLOCKED && (program->properties & PROPERTY_NO_DEADLOCK) &&
+            program_location(program, step->from)->kind == LOCATION_ATOMIC) {
+            step->kind = STEP_FAIL;
+            step->message = g_intern_static_string("a wait that is too intricate to be one step");
+        }
+    }
+    return program;
+}
+
 Program *translate(const Task *task, GError **error) {
     g_assert(task->files->len > 0);
     FrontEnd front_end = common_front_end(task, error);
     Program *program = front_end == NULL ? NULL : front_end(task, error);
-    return program == NULL ? NULL : program_simplify(program);
+    return program == NULL ? NULL : without_hidden_waits(program_simplify(program));
 }

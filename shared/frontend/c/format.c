@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define FLAGS "-+ #'*.0123456789"
+#define LENGTHS "hlLqjzt"
+
 enum { SIZE_FACTOR = 256, MAX_FIELD_WIDTH = 1000000 };
 
 static unsigned stored_size(const char *length, char letter, unsigned pointer_bytes) {
@@ -28,11 +31,24 @@ static int encode(const char *flags, const char *length, char letter, unsigned p
     if (letter != 's' && letter != 'c' && letter != '[') {
         return letter + (int)(SIZE_FACTOR * stored_size(length, letter, pointer_bytes));
     }
-    /* What bounds a printed string is its precision. */
+    /* What bounds a printed string is its precision, which may be 0. */
     const char *bound = is_scanning ? flags : memchr(flags, '.', (size_t)(length - flags));
-    unsigned long width = bound == NULL ? 0 : strtoul(bound + !is_scanning, NULL, 10);
-    return (letter == '[' ? 's' : letter) +
-           (width > MAX_FIELD_WIDTH ? 0 : SIZE_FACTOR * (int)width);
+    unsigned long size = bound == NULL ? 0 : strtoul(bound + !is_scanning, NULL, 10) + !is_scanning;
+    return letter + (size > MAX_FIELD_WIDTH ? 0 : SIZE_FACTOR * (int)size);
+}
+
+/* Numbered arguments, wide strings, a precision of a string that is an argument, and scanf's %m. */
+static bool has_unread_conversion(const char *format, bool is_scanning) {
+    for (const char *at = strchr(format, '%'); at != NULL; at = strchr(at, '%')) {
+        const char *letter = at + 1 + strspn(at + 1, FLAGS LENGTHS);
+        bool is_wide = letter[-1] == 'l' && *letter != '\0' && strchr("sc[", *letter) != NULL;
+        bool is_cut = !is_scanning && *letter == 's' && letter[-1] == '*' && letter[-2] == '.';
+        if (*letter == '$' || is_wide || is_cut || (is_scanning && *letter == 'm')) {
+            return true;
+        }
+        at = letter + (*letter != '\0');
+    }
+    return false;
 }
 
 /* The end of a scanf set such as "[^]a]". */
@@ -42,13 +58,13 @@ static const char *set_end(const char *set) {
 }
 
 int format_conversion(const char *format, int index, unsigned pointer_bytes, bool is_scanning) {
+    if (has_unread_conversion(format, is_scanning)) {
+        return -1;
+    }
     for (const char *at = strchr(format, '%'); at != NULL; at = strchr(at, '%')) {
         const char *flags = at + 1;
-        const char *length = flags + strspn(flags, "-+ #'*.0123456789");
-        const char *letter = length + strspn(length, "hlLqjzt");
-        if (*letter == '$' || (is_scanning && *letter == 'm')) {
-            return -1;
-        }
+        const char *length = flags + strspn(flags, FLAGS);
+        const char *letter = length + strspn(length, LENGTHS);
         int stars = 0;
         for (const char *flag = flags; flag < length; flag++) {
             stars += *flag == '*';

@@ -5,6 +5,7 @@
 #include <llvm-c/Target.h>
 
 #include "shared/frontend/c/clang.h"
+#include "shared/frontend/c/mutex_kinds.h"
 
 /* The library's bitcode for each data model lies inside the executable. */
 #define EMBED(name, path)                                                                          \
@@ -115,6 +116,9 @@ static bool complete(Module *module, const char *first_path, GError **error) {
         return false;
     }
     for_each_symbol(module->module, record_name, module->used_names);
+    if (initialises_mutex_kind(module->module)) {
+        g_hash_table_add(module->used_names, g_strdup("PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP"));
+    }
     if (!add_library(module)) {
         g_set_error(error, INPUT_ERROR, 0, "%s: cannot be linked with facet's library models: %s",
                     first_path,

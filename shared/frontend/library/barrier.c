@@ -2,14 +2,14 @@
 #include "shared/frontend/library/thread.h"
 
 typedef struct {
-    unsigned size;
-    unsigned arrived;
-    unsigned leaving; /* threads of the last full round that are still inside */
+    int size;
+    int arrived;
+    int leaving; /* threads of the last full round that are still inside */
 } Barrier;
 
 static void initialise(Barrier *barrier, unsigned size) {
     __facet_begin();
-    barrier->size = size;
+    barrier->size = (int)size;
     barrier->arrived = 0;
     barrier->leaving = 0;
     __facet_end();
@@ -17,7 +17,7 @@ static void initialise(Barrier *barrier, unsigned size) {
 
 int pthread_barrier_init(pthread_barrier_t *barrier, const pthread_barrierattr_t *attributes,
                          unsigned size) {
-    if (size == 0) {
+    if (size == 0 || size > INT_MAX) {
         return EINVAL;
     }
     initialise((Barrier *)barrier, size);

@@ -8,8 +8,8 @@
 #define COUNTS_WAITERS __facet_asked(PROPERTY_NO_DEADLOCK)
 
 typedef struct {
-    unsigned waiters;
-    unsigned wake_ups; /* at most `waiters` */
+    int waiters;
+    int wake_ups; /* at most `waiters` */
 } Condition;
 
 /* Taking a wake-up is a step that no thread can see or prevent, so waiting until all are taken

@@ -12,7 +12,7 @@ typedef struct {
 } Text;
 
 typedef struct {
-    bool is_left_aligned, is_zero_padded;
+    bool is_left_aligned, is_zero_padded, has_length;
     char plus_sign; /* or 0 */
     int width, precision;
     int bytes; /* of an integer argument */
@@ -62,6 +62,7 @@ static const char *read_field(const char *at, Field *field, va_list *arguments) 
         at = read_count(at + 1, &field->precision, arguments);
     }
     for (char last = 0; *at == 'h' || *at == 'l' || *at == 'z' || *at == 'j'; last = *at++) {
+        field->has_length = true;
         if (*at == 'h') {
             field->bytes /= 2;
         } else {
@@ -148,9 +149,9 @@ static void put_field(Text *text, const Field *field, char letter, va_list *argu
         put(text, '%');
     } else if (letter == 'd' || letter == 'i' || letter == 'u' || letter == 'x' || letter == 'X') {
         put_integer(text, field, letter, arguments);
-    } else if (letter == 'c') {
+    } else if (letter == 'c' && !field->has_length) {
         put_aligned(text, field, NULL, 1, (char)va_arg(*arguments, int));
-    } else if (letter == 's') {
+    } else if (letter == 's' && !field->has_length) {
         const char *string = va_arg(*arguments, const char *);
         size_t limit = field->precision < 0 ? SIZE_MAX : (size_t)field->precision;
         put_aligned(text, field, string, bounded_length(string, limit), 0);

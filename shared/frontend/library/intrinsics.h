@@ -88,7 +88,7 @@ void *__facet_join(void *self);
  * argument, as the conversion's letter plus 256 times a size, or 0 past the last one. In scanf the
  * size is that of what is stored (for %s, %[ and %c: the field width, or 0). For a %s in printf it
  * is 0, or one more than the precision. For every i it is -1 if `format` is not a literal, or holds
- * "%.*s", a numbered argument or scanf's "%m". */
+ * "%.*s", a wide string, a numbered argument or scanf's "%m". */
 int __facet_argument_count(void);
 void *__facet_pointer_argument(int index);
 int __facet_format_conversion(const char *format, int index, _Bool is_scanning);

@@ -6,7 +6,7 @@
 /* `kind` lies where every version of glibc has it, since static initialisers put it there. */
 typedef struct {
     int is_locked;
-    unsigned depth; /* how often its owner has locked it again */
+    int depth; /* how often its owner has locked it again */
     pthread_t owner;
     int kind;
 } Mutex;
