@@ -107,6 +107,15 @@ bool reads_kind(const Program *program, Term term, VariableKind kind) {
     return search.is_found;
 }
 
+bool step_reads_kind(const Program *program, const Step *step, VariableKind kind) {
+    for (uint32_t i = 0; i < step->read_count; i++) {
+        if (program_variable(program, step->reads[i])->kind == kind) {
+            return true;
+        }
+    }
+    return false;
+}
+
 typedef struct {
     VariableTest is_known;
     const void *context;

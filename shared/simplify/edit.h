@@ -45,8 +45,9 @@ void step_substitute(Step *step, TermReplacer replace, void *context);
 /* Calls `visit` for each TERM_VARIABLE within `term`. */
 void visit_variables(Term term, TermVisitor visit, void *context);
 
-/* Whether `term` has a variable of this kind. */
+/* Whether the term, or the step as it was sealed, has a variable of this kind. */
 bool reads_kind(const Program *program, Term term, VariableKind kind);
+bool step_reads_kind(const Program *program, const Step *step, VariableKind kind);
 
 /* Takes out of the notes whatever rests on a variable that may not have its true value. */
 typedef bool (*VariableTest)(VariableId variable, const void *context);

@@ -25,9 +25,11 @@ void propagate_ranges(Program *program);
 
 /* Each of these says whether it has changed anything. */
 bool unroll_loops(Program *program);
-bool name_single_draws(Program *program);
 bool clone_routines(Program *program);
 bool split_arrays(Program *program);
+
+/* Likewise. The constants that replace fresh numbers count down from `last_name`. */
+bool name_single_draws(Program *program, Number *last_name);
 
 /* A new program, without the variables and routines that are not used. */
 Program *compact_program(const Program *old);

@@ -74,15 +74,6 @@ static bool is_known(VariableId variable, const void *context) {
            liveness_has(reading->paths->liveness, step->from, variable);
 }
 
-static bool step_reads_kind(const Program *program, const Step *step, VariableKind kind) {
-    for (uint32_t i = 0; i < step->read_count; i++) {
-        if (program_variable(program, step->reads[i])->kind == kind) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool reads_input(const Program *program, const Step *step) {
     return step_reads_kind(program, step, VARIABLE_INPUT) ||
            step_reads_kind(program, step, VARIABLE_GUESS) ||

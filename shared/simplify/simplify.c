@@ -32,7 +32,7 @@ static size_t size_of(const Program *program) {
 }
 
 /* Says whether another round is likely to find more. */
-static bool run_round(Program *program) {
+static bool run_round(Program *program, Number *last_name) {
     static void (*const passes[])(Program *program) = {
         drop_harmless_accesses, forward_definitions, prune_program, merge_steps,
         prune_program,          propagate_ranges,    prune_program,
@@ -46,13 +46,17 @@ static bool run_round(Program *program) {
     }
     /* A large program is not worth a round for the sake of a few steps. */
     bool has_shrunk = size_of(program) < size - (size / 128);
-    bool has_changed = false;
+    bool has_changed = unroll_loops(program);
+    has_changed |= clone_routines(program);
+    has_changed |= name_single_draws(program, last_name);
+    has_changed |= split_arrays(program);
     return has_shrunk || has_changed;
 }
 
 Program *program_simplify(Program *program) {
     prune_program(program);
-    for (unsigned round = 0; round < MAX_ROUNDS && run_round(program); round++) {
+    Number last_name = FIRST_FRESH;
+    for (unsigned round = 0; round < MAX_ROUNDS && run_round(program, &last_name); round++) {
     }
     if (is_decided(program)) {
         g_array_set_size(program->steps, 0);
