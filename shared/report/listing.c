@@ -38,8 +38,8 @@ static Item find_repetition(const Listing *listing, uint32_t start, uint32_t end
     Item best = {0};
     for (uint32_t period = 1; period <= MAX_PERIOD && period < end - start; period++) {
         uint32_t at = start + period;
-        while (at < end &&
-               on_same_line(first_event(listing, at), first_event(listing, at - period))) {
+        while (at < end && on_same_line(first_event(listing, at)->position,
+                                        first_event(listing, at - period)->position)) {
             at++;
         }
         uint32_t rounds = (at - start) / period;

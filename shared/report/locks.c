@@ -15,7 +15,8 @@ static bool is_condition_wait(const Event *event) {
 static const Event *unfinished_call(const Story *story, const Event *blocked) {
     for (const Event *event = blocked; event-- > story_event(story, 0);) {
         if (event->thread == blocked->thread && event->kind != EVENT_SPURIOUS) {
-            bool is_same_call = event->kind == EVENT_CALL && on_same_line(event, blocked) &&
+            bool is_same_call = event->kind == EVENT_CALL &&
+                                on_same_line(event->position, blocked->position) &&
                                 event->position.column == blocked->position.column &&
                                 (blocked->value == NULL || blocked->value == event->value);
             return is_same_call ? event : NULL;

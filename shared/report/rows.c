@@ -11,7 +11,7 @@ typedef struct {
 /* An event that the pass has already seen belongs to the next round of a loop. */
 static bool continues(const Pass *pass, const Event *event) {
     if (pass->count == 0 || pass->count == MAX_EVENTS_IN_PASS ||
-        !on_same_line(pass->events[0], event)) {
+        !on_same_line(pass->events[0]->position, event->position)) {
         return false;
     }
     for (unsigned i = 0; i < pass->count; i++) {

@@ -200,6 +200,24 @@ static void note_awaited_thread(Teller *teller) {
     thread->awaited = awaited == 0 ? NO_ID : awaited;
 }
 
+static void tell_notes(Teller *teller, const Step *step, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        if (is_passed(teller, &step->notes[i])) {
+            tell_note(teller, &step->notes[i]);
+        }
+    }
+}
+
+/* A step that creates a thread may have been merged with what follows the call. */
+static uint32_t count_notes_before(const Step *step) {
+    uint32_t count = step->note_count;
+    while (step->kind == STEP_CREATE && count > 0 &&
+           !on_same_line(step->notes[count - 1].position, step->position)) {
+        count--;
+    }
+    return count;
+}
+
 static void observe(const Machine *machine, const Move *move, void *context) {
     Teller *teller = context;
     const Step *step = program_step(teller->program, move->step);
@@ -210,12 +228,10 @@ static void observe(const Machine *machine, const Move *move, void *context) {
         teller->story->loop_start = teller->story->events->len;
     }
     teller->move_count++;
-    for (uint32_t i = 0; i < step->note_count; i++) {
-        if (is_passed(teller, &step->notes[i])) {
-            tell_note(teller, &step->notes[i]);
-        }
-    }
+    uint32_t before = count_notes_before(step);
+    tell_notes(teller, step, 0, before);
     tell_step(teller, step, move);
+    tell_notes(teller, step, before, step->note_count);
     if (!step_is_probe(step)) {
         story_thread(teller->story, number_of(teller, move->thread))->location = step->to;
     }

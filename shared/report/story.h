@@ -51,9 +51,8 @@ static inline StoryThread *story_thread(const Story *story, uint32_t number) {
     return &g_array_index(story->threads, StoryThread, number);
 }
 static inline bool event_is_final(const Event *event) { return event->kind >= EVENT_FAIL; }
-static inline bool on_same_line(const Event *left, const Event *right) {
-    return left->position.file == right->position.file &&
-           left->position.line == right->position.line;
+static inline bool on_same_line(Position left, Position right) {
+    return left.file == right.file && left.line == right.line;
 }
 
 /* The schedule must replay to a violation. */
