@@ -13,13 +13,16 @@ set(CMAKE_C_FLAGS_RELEASE "-O2")
 add_compile_definitions(_GNU_SOURCE FACET_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla)
 
+find_package(MPI REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.1)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 jansson msgpack yaml-0.1 z3)
 
 # One static library for each layer; a layer is every source file below its folder.
 function(facet_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
-  list(FILTER sources EXCLUDE REGEX "/shared/frontend/library/|/main\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/shared/frontend/library/|/cluster/mpi/|/main\\.c$")
   add_library(facet_${name} STATIC ${sources})
   target_include_directories(facet_${name} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   target_link_libraries(facet_${name} PUBLIC ${ARGN})
@@ -27,9 +30,22 @@ endfunction()
 
 facet_layer(shared PkgConfig::LIBRARIES m)
 facet_layer(portfolio facet_shared)
-facet_layer(coordinator facet_portfolio)
+facet_layer(cluster facet_shared PkgConfig::HWLOC ${CMAKE_DL_LIBS})
+facet_layer(worker facet_portfolio facet_cluster)
+facet_layer(coordinator facet_worker)
 add_executable(facet coordinator/main.c)
 target_link_libraries(facet facet_coordinator)
+
+# Only a launched run loads MPI.
+add_library(facet_mpi MODULE cluster/mpi/transport.c)
+target_include_directories(facet_mpi PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(facet_mpi MPI::MPI_C PkgConfig::GLIB)
+add_dependencies(facet facet_mpi)
+target_compile_definitions(facet_cluster PRIVATE FACET_MPI_MODULE="$<TARGET_FILE_NAME:facet_mpi>"
+                                                 FACET_MODULES="../lib/facet")
+install(TARGETS facet DESTINATION bin)
+install(TARGETS facet_mpi DESTINATION lib/facet)
+
 include(cmake/c_front_end.cmake)
 include(cmake/boogie_front_end.cmake)
 

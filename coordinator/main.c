@@ -1,85 +1,93 @@
-/* Runs the proposed strategies one after another, in this process. */
-#include <unistd.h>
+#include "cluster/launcher.h"
+#include "coordinator/commands.h"
 
-#include "coordinator/request.h"
-#include "portfolio/space.h"
-#include "shared/run/replay.h"
-#include "shared/system/json.h"
+typedef struct {
+    const char *name;
+    CommandKind kind;
+    Command *run;
+    const char *usage;
+    const char *help;
+} CommandRow;
 
-static json_t *counters;
+static const CommandRow commands[] = {
+    {"verify", COMMAND_VERIFY, command_verify, "[OPTIONS] FILE... [-- COMPILER FLAGS]",
+     "Prove a program (.c, .i, .bpl or a task's .yml) correct, or show a schedule that breaks it."},
+    {"check", COMMAND_CHECK, command_check, "--certificate FILE [OPTIONS] FILE...",
+     "Check a stored proof again, without searching."},
+    {"strategies", COMMAND_STRATEGIES, command_strategies, "[OPTIONS]",
+     "List the engines and their axes, and which worker would get what."},
+};
 
-static void ignore_triple(Port *port G_GNUC_UNUSED, const Triple *triple G_GNUC_UNUSED) {}
-static void receive_nothing(Port *port G_GNUC_UNUSED, GArray *triples G_GNUC_UNUSED) {}
-static void ignore_yield(Port *port G_GNUC_UNUSED) {}
-static void ignore_reason(Port *port G_GNUC_UNUSED, const char *reason G_GNUC_UNUSED) {}
-static void count(Port *port G_GNUC_UNUSED, const char *name, uint64_t amount) {
-    json_object_set_new(counters, name,
-                        json_integer(json_get_integer(counters, name) + (json_int_t)amount));
-}
+/* The commands in which every rank of a launched job takes part. */
+enum { PARALLEL_COMMANDS = COMMAND_VERIFY | COMMAND_CHECK | COMMAND_SWEEP };
 
-static int search(const Options *options, const Program *program, const GArray *strategies) {
-    const char *reason = "no engine takes this program";
-    for (unsigned i = 0; i < MIN(strategies->len, options->is_in_process ? 1 : UINT32_MAX); i++) {
-        Strategy *strategy = &g_array_index(strategies, Strategy, i);
-        strategy->seed = options->seed;
-        counters = json_object();
-        Port port = {ignore_triple, receive_nothing, count, ignore_yield, ignore_reason, false};
-        Outcome outcome = strategy->engine->search(program, strategy, &port);
-        if (options->is_verbose) {
-            printf("%s %s\n", strategy_name(strategy), json_dumps(counters, 0));
-        }
-        reason = outcome.reason;
-        if (outcome.verdict == VERDICT_TRUE) {
-            puts("TRUE");
-            return EXIT_TRUE;
-        }
-        if (outcome.verdict == VERDICT_FALSE) {
-            Replay run = replay(program, outcome.counterexample, NULL, NULL);
-            if (run.status == REPLAY_VIOLATION) {
-                printf("FALSE(%s)\n", property_name(run.violated));
-                return EXIT_FALSE;
-            }
-            reason = run.reason;
-        }
+static void print_overview(void) {
+    puts("facet verifies concurrent programs, on one machine or under mpirun or srun.\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        printf("  facet %s %s\n      %s\n", commands[i].name, commands[i].usage, commands[i].help);
     }
-    printf("UNKNOWN(%s)\n", reason);
-    return EXIT_UNKNOWN;
+    puts("  facet COMMAND --help\n  facet --version\n\n"
+         "The last line of output is the verdict. The exit status is 0 for TRUE, 10 for FALSE,\n"
+         "20 for UNKNOWN, and 2 for bad usage or input.");
 }
 
-static int verify(char **words, GError **error) {
+static int run_command(const CommandRow *command, char *const *arguments, GError **error) {
     g_autoptr(Options) options = options_new();
-    if (!options_parse(options, COMMAND_VERIFY, words, error)) {
+    if (!options_parse(options, command->kind, arguments, error)) {
+        g_autofree char *problem = (*error)->message;
+        (*error)->message = g_strdup_printf("%s (see facet %s --help)", problem, command->name);
         return EXIT_BAD_INPUT;
     }
-    alarm((unsigned)options->timeout_s);
-    g_autoptr(Space) space = space_new((char **)options->strategies->pdata, error);
-    g_autoptr(Task) task = space == NULL ? NULL : request_task(options, error);
-    g_autoptr(Program) program = task == NULL ? NULL : translate(task, error);
-    if (program == NULL) {
-        return EXIT_BAD_INPUT;
-    }
-    if (options->dumps_program) {
-        program_dump(program, stdout);
+    if (launcher_rank() != 0 && (options->wants_help || (command->kind & PARALLEL_COMMANDS) == 0)) {
         return EXIT_SUCCESS;
     }
-    if (task_unsupported_property(task) != NULL) {
-        printf("UNKNOWN(%s)\n", task_unsupported_property(task));
-        return EXIT_UNKNOWN;
+    if (options->wants_help) {
+        printf("facet %s %s\n%s\n\n", command->name, command->usage, command->help);
+        options_print_help(command->kind);
+        return EXIT_SUCCESS;
     }
-    g_autoptr(GArray) strategies = space_propose(space, program);
-    return search(options, program, strategies);
+    return options_check(options, command->kind, error) ? command->run(options, arguments, error)
+                                                        : EXIT_BAD_INPUT;
 }
 
-int main(int count, char **words) {
-    if (count < 2 || !g_str_equal(words[1], "verify")) {
-        puts("facet verify [OPTIONS] FILE...");
-        options_print_help(COMMAND_VERIFY);
+static int dispatch(char *const *words, GError **error) {
+    const char *first = words[0] != NULL ? words[0] : "";
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_ascii_strcasecmp(first, commands[i].name) == 0) {
+            return run_command(&commands[i], words + 1, error);
+        }
+    }
+    if (launcher_rank() != 0) {
+        return EXIT_SUCCESS;
+    }
+    if (g_str_equal(first, "--version")) {
+        puts("facet " FACET_VERSION);
+    } else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, first)) {
+        print_overview();
+    } else {
+        g_set_error(error, USAGE_ERROR, 0,
+                    words[0] == NULL ? "no command%s (see facet --help)"
+                                     : "unknown command '%s' (see facet --help)",
+                    first);
         return EXIT_BAD_INPUT;
     }
+    return EXIT_SUCCESS;
+}
+
+/* Bad usage looks the same to every rank. Only the first reports it and fails, because a launcher
+ * ends the whole job when any rank fails. */
+int main(int count G_GNUC_UNUSED, char **words) {
     g_autoptr(GError) error = NULL;
-    int status = verify(words + 2, &error);
+    int status = dispatch(words + 1, &error);
+    if (error != NULL && error->domain == USAGE_ERROR && launcher_rank() != 0) {
+        return EXIT_SUCCESS;
+    }
     if (error != NULL) {
-        g_printerr("%s\n", error->message);
+        (void)fprintf(stderr, "facet: %s\n", error->message);
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        (void)fputs("facet: cannot write to standard output\n", stderr);
+        return EXIT_BAD_INPUT;
     }
     return status;
 }

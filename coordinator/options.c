@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "portfolio/space.h"
+
 typedef struct Option Option;
 
 /* Stores `text` in `field`, and returns NULL or what was expected instead. */
@@ -237,6 +239,24 @@ bool options_parse(Options *options, CommandKind command, char *const *words, GE
         g_ptr_array_add(rest, g_strdup(*word));
     }
     return true;
+}
+
+bool options_check(const Options *options, CommandKind command, GError **error) {
+    g_autoptr(GError) bad_spec = NULL;
+    g_autoptr(Space) space = space_new((char **)options->strategies->pdata, &bad_spec);
+    if (space == NULL) {
+        g_set_error_literal(error, USAGE_ERROR, 0, bad_spec->message);
+    } else if (options->workers > MAX_WORKERS) {
+        g_set_error(error, USAGE_ERROR, 0, "--workers takes at most %d; for more, use a launcher",
+                    MAX_WORKERS);
+    } else if (command == COMMAND_STRATEGIES && options->operands->len > 0) {
+        g_set_error(error, USAGE_ERROR, 0, "facet strategies takes no file");
+    } else if (command != COMMAND_STRATEGIES && options->operands->len == 0) {
+        g_set_error(error, USAGE_ERROR, 0, "no input was named (see facet --help)");
+    } else {
+        return true;
+    }
+    return false;
 }
 
 void options_print_help(CommandKind command) {

@@ -43,4 +43,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
 /* Adds `words`, which end with NULL, to what `options` holds already. */
 bool options_parse(Options *options, CommandKind command, char *const *words, GError **error);
 
+/* Finds the bad usage that no single option shows, without looking at any file. */
+bool options_check(const Options *options, CommandKind command, GError **error);
+
 void options_print_help(CommandKind command);

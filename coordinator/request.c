@@ -28,10 +28,6 @@ static bool add_operand(Task *task, const Options *options, const char *path, GE
 }
 
 Task *request_task(const Options *options, GError **error) {
-    if (options->operands->len == 0) {
-        g_set_error(error, USAGE_ERROR, 0, "no input file");
-        return NULL;
-    }
     g_autoptr(Task) task = task_new();
     task->data_model = (DataModel)options->data_model;
     task->assumes_sequential_consistency = options->memory_model != 0;

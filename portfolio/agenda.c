@@ -19,6 +19,7 @@ static const Tariff tariffs[] = {
 static const double RANK_EXPONENT = 1.5; /* an engine's n-th proposal costs n to this power */
 static const double FILLER_PRICE = 30;   /* of a strategy that no engine proposed */
 static const double YIELD_FACTOR = 10;   /* on the price of a search that looks hopeless */
+static const double BARRED_FACTOR = 2;   /* on the price of one that can no longer prove */
 static const double RESTART_FACTOR = 4;  /* on the price of one that would lose its progress */
 static const double SLICE_GROWTH = 0.5;  /* a slice, as a share of the time so far */
 static const double UNCONTESTED_SLICE_MS = 1000;
@@ -157,7 +158,8 @@ void agenda_fill(Agenda *agenda, unsigned workers) {
 }
 
 static double price_now(const Entry *entry) {
-    return entry->price * (entry->has_yielded ? YIELD_FACTOR : 1);
+    return entry->price * (entry->has_yielded ? YIELD_FACTOR : 1) *
+           (entry->is_barred ? BARRED_FACTOR : 1);
 }
 
 static double weighted_time(const Entry *entry, uint32_t worker) {

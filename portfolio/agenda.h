@@ -26,6 +26,7 @@ typedef struct {
     unsigned losses;
     bool is_proposed;
     bool has_yielded;
+    bool is_barred; /* it only looks for bugs now */
     bool is_closed;
 } Entry;
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool file_fail(const char *path, const char *action, GError **error) {
     int cause = errno;
@@ -20,10 +21,37 @@ static bool write_in_place(const char *path, const char *text, size_t size, GErr
     return (fclose(file) == 0 && is_written) || file_fail(path, "write", error);
 }
 
-bool file_write(const char *path, const char *text, size_t size, GError **error) {
+static bool is_stream(const char *path) {
     struct stat status;
-    bool is_descriptor = g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/");
-    if (is_descriptor || (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
+    return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+static bool is_same_file(const char *first, const char *second) {
+    struct stat one;
+    struct stat other;
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+bool file_check_output(const char *path, char *const *inputs, GError **error) {
+    for (char *const *input = inputs; *input != NULL; input++) {
+        if (is_same_file(path, *input)) {
+            g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "%s: cannot write: it is an input",
+                        path);
+            return false;
+        }
+    }
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        errno = EISDIR;
+        return file_fail(path, "write", error);
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    return is_stream(path) || access(folder, W_OK) == 0 || file_fail(path, "write", error);
+}
+
+bool file_write(const char *path, const char *text, size_t size, GError **error) {
+    if (is_stream(path)) {
         return write_in_place(path, text, size, error);
     }
     g_autofree char *target = realpath(path, NULL);

@@ -9,6 +9,16 @@ json_t *json_bytes(const char *text) {
     return text == NULL ? json_null() : json_string_nocheck(text);
 }
 
+json_t *json_from_blob(GBytes *blob) {
+    size_t size = 0;
+    const char *bytes = g_bytes_get_data(blob, &size);
+    return json_stringn_nocheck(size > 0 ? bytes : "", size);
+}
+
+GBytes *json_to_blob(const json_t *string) {
+    return g_bytes_new(json_string_value(string), json_string_length(string));
+}
+
 json_t *json_from_list(char *const *list) {
     json_t *array = json_array();
     for (char *const *item = list; item != NULL && *item != NULL; item++) {
@@ -42,4 +52,10 @@ double json_get_number(const json_t *object, const char *key) {
 
 bool json_get_boolean(const json_t *object, const char *key) {
     return json_is_true(json_object_get(object, key));
+}
+
+const char *json_get_text(const json_t *object, const char *key, const char *otherwise) {
+    const char *text = json_get_string(object, key);
+    g_autofree char *valid = text == NULL ? NULL : g_utf8_make_valid(text, -1);
+    return valid == NULL ? otherwise : g_intern_string(valid);
 }

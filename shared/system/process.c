@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -100,33 +101,40 @@ bool process_is_runnable(pid_t pid) {
     return name_end != NULL && g_str_has_prefix(name_end, ") R");
 }
 
-/* The least limit on the way from a control group up to the root. */
-static uint64_t group_limit(const char *mount, char *group, const char *file) {
-    uint64_t least = UINT64_MAX;
-    for (char *end = group + strlen(group); end != NULL; end = strrchr(group, '/')) {
-        *end = '\0';
-        g_autofree char *text = read_kernel_file("%s%s/%s", mount, group, file);
-        uint64_t limit = g_ascii_strtoull(text, NULL, 10);
-        least = limit > 0 ? MIN(least, limit) : least;
+/* A limit is a number, or a quota and its period; "max" is none. */
+static double limit_in_file(const char *mount, const char *group, const char *file) {
+    g_autofree char *text = read_kernel_file("%s%s/%s", mount, group, file);
+    char *rest = text;
+    double limit = g_ascii_strtod(rest, &rest);
+    double period = g_ascii_strtod(rest, NULL);
+    return limit > 0 ? limit / fmax(period, 1) : INFINITY;
+}
+
+/* The least limit on the way from our control group up to the root. The first version of control
+ * groups has a hierarchy for each controller; the second has one, whose controller is "". */
+static double group_limit(const char *controller, const char *file) {
+    g_autofree char *groups = read_kernel_file("/proc/self/cgroup");
+    g_autofree char *marker = g_strconcat(":", controller, ":", NULL);
+    g_autofree char *mount = g_strconcat("/sys/fs/cgroup/", controller, NULL);
+    char *group = strstr(groups, marker);
+    double least = INFINITY;
+    if (group != NULL) {
+        group += strlen(marker);
+        for (char *end = group + strcspn(group, "\n"); end != NULL; end = strrchr(group, '/')) {
+            *end = '\0';
+            least = fmin(least, limit_in_file(mount, group, file));
+        }
     }
     return least;
 }
 
 uint64_t machine_memory_bytes(void) {
-    uint64_t least = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    g_autofree char *text = read_kernel_file("/proc/self/cgroup");
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line != NULL; line++) {
-        g_auto(GStrv) fields = g_strsplit(*line, ":", 3); /* number, controllers, group */
-        uint64_t limit = UINT64_MAX;
-        if (g_strv_length(fields) == 3 && g_str_equal(fields[1], "")) {
-            limit = group_limit("/sys/fs/cgroup", fields[2], "memory.max");
-        } else if (g_strv_length(fields) == 3 && g_str_equal(fields[1], "memory")) {
-            limit = group_limit("/sys/fs/cgroup/memory", fields[2], "memory.limit_in_bytes");
-        }
-        least = MIN(least, limit);
-    }
-    return least;
+    double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double limit =
+        fmin(group_limit("", "memory.max"), group_limit("memory", "memory.limit_in_bytes"));
+    return (uint64_t)fmin(physical, limit);
 }
+
+double machine_core_quota(void) { return group_limit("", "cpu.max"); }
 
 double clock_s(void) { return (double)g_get_monotonic_time() / G_USEC_PER_SEC; }

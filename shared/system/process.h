@@ -30,5 +30,8 @@ bool process_is_runnable(pid_t pid);
 /* This machine's memory, or the limit of our control group if that is less. */
 uint64_t machine_memory_bytes(void);
 
+/* How many cores' worth of time our control group may use; INFINITY if there is no limit. */
+double machine_core_quota(void);
+
 /* Seconds on a clock that never jumps. */
 double clock_s(void);

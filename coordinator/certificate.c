@@ -1,0 +1,101 @@
+#include "coordinator/certificate.h"
+
+#include "portfolio/strategy.h"
+#include "shared/frontend/translate.h"
+#include "shared/message/digest.h"
+#include "shared/simplify/simplify.h"
+#include "shared/system/files.h"
+
+#define FORMAT "facet-certificate"
+enum { FORMAT_VERSION = 1 };
+
+bool program_needs_proof(const Program *program) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        if (step_is_probe(program_step(program, id))) {
+            return true;
+        }
+    }
+    return (program->properties & (PROPERTIES_LIVENESS | PROPERTY_NO_DEADLOCK)) != 0;
+}
+
+bool certificate_write(const char *path, const char *digest, const char *strategy, uint64_t seed,
+                       const json_t *proofs, GError **error) {
+    json_t *parts = json_array();
+    for (size_t i = 0; i < json_array_size(proofs); i++) {
+        const json_t *text = json_array_get(proofs, i);
+        json_array_append_new(parts, json_loadb(json_string_value(text), json_string_length(text),
+                                                JSON_DECODE_ANY, NULL));
+    }
+    g_autoptr(json_t) certificate =
+        json_pack("{ss si ss ss? ss? sI so}", "format", FORMAT, "version", FORMAT_VERSION, "facet",
+                  FACET_VERSION, "program", digest, "strategy", strategy, "seed", (json_int_t)seed,
+                  "parts", parts);
+    g_autofree char *text = json_dumps(certificate, JSON_COMPACT);
+    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    return file_write(path, line, strlen(line), error);
+}
+
+static json_t *load(const char *path, GError **error) {
+    g_autoptr(GMappedFile) file = NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        (file = g_mapped_file_new(path, false, NULL)) == NULL) {
+        g_set_error(error, INPUT_ERROR, 0, "%s: there is no such file that can be read", path);
+        return NULL;
+    }
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    size_t size = g_mapped_file_get_length(file);
+    const char *text = size > 0 ? g_mapped_file_get_contents(file) : "";
+    size_t mark = strlen(byte_order_mark);
+    size_t start = size >= mark && memcmp(text, byte_order_mark, mark) == 0 ? mark : 0;
+    json_error_t fault;
+    g_autoptr(json_t) json = json_loadb(text + start, size - start, JSON_REJECT_DUPLICATES, &fault);
+    if (json == NULL) {
+        g_set_error(error, INPUT_ERROR, 0, "%s:%d: not a certificate: %s", path, fault.line,
+                    fault.text);
+    } else if (g_strcmp0(json_get_string(json, "format"), FORMAT) != 0) {
+        g_set_error(error, INPUT_ERROR, 0, "%s:1: not a certificate of facet's", path);
+    } else if (json_get_integer(json, "version") != FORMAT_VERSION) {
+        g_set_error(error, INPUT_ERROR, 0, "%s:1: this facet reads only version %d of the format",
+                    path, FORMAT_VERSION);
+    } else {
+        return g_steal_pointer(&json);
+    }
+    return NULL;
+}
+
+static const char *objection_to(const json_t *certificate, const Program *program) {
+    g_autofree char *digest = program_digest(program);
+    if (g_strcmp0(json_get_string(certificate, "program"), digest) != 0) {
+        return "it is for another program, property or version of facet";
+    }
+    if (!program_needs_proof(program)) {
+        return NULL;
+    }
+    Strategy strategy;
+    if (!strategy_parse(json_get_text(certificate, "strategy", ""), &strategy, NULL) ||
+        strategy.engine->check == NULL || !engine_takes(strategy.engine, program)) {
+        return "it names no strategy that can prove this";
+    }
+    const json_t *parts = json_object_get(certificate, "parts");
+    strategy.seed = (uint64_t)json_get_integer(certificate, "seed");
+    strategy.part_count = (uint32_t)json_array_size(parts);
+    if (strategy.part_count == 0 || (strategy.part_count > 1 && !strategy_can_split(&strategy))) {
+        return "it has the wrong number of parts";
+    }
+    const char *objection = NULL;
+    for (strategy.part = 0; strategy.part < strategy.part_count && objection == NULL;
+         strategy.part++) {
+        objection =
+            strategy.engine->check(program, &strategy, json_array_get(parts, strategy.part));
+    }
+    return objection;
+}
+
+bool certificate_check(const char *path, const Program *program, const char **objection,
+                       GError **error) {
+    g_autoptr(json_t) certificate = load(path, error);
+    if (certificate != NULL) {
+        *objection = objection_to(certificate, program);
+    }
+    return certificate != NULL;
+}

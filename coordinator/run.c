@@ -1,0 +1,276 @@
+#include <math.h>
+
+#include "coordinator/conclusion.h"
+#include "coordinator/dealer.h"
+#include "shared/system/process.h"
+
+static const double REPORT_PERIOD_S = 1;
+static const double REPORTS_PER_CPU_LIMIT = 50;
+static const double JUDGING_GRACE_S =
+    1; /* a limit does not cut off a counterexample's last check */
+
+Run *run_new(Network *network, CommandKind command, const Options *options,
+             char *const *arguments) {
+    static uint32_t last_id;
+    Run *run = g_new(Run, 1);
+    *run = (Run){.network = network,
+                 .id = ++last_id,
+                 .command = command,
+                 .options = options,
+                 .arguments = arguments,
+                 .members = g_ptr_array_new_with_free_func(g_free),
+                 .member_of = g_hash_table_new(NULL, NULL),
+                 .tree = tree_new(),
+                 .setbacks = g_array_new(false, false, sizeof(Setback)),
+                 .start_s = clock_s()};
+    run->deadline_s = options->timeout_s > 0 ? run->start_s + options->timeout_s : INFINITY;
+    return run;
+}
+
+void run_free(Run *run) {
+    for (unsigned i = 0; i < run->members->len; i++) {
+        json_decref(((Member *)run->members->pdata[i])->account);
+    }
+    g_clear_pointer(&run->dealer, dealer_free);
+    g_ptr_array_unref(run->members);
+    g_hash_table_unref(run->member_of);
+    tree_free(run->tree);
+    g_array_unref(run->setbacks);
+    json_decref(run->if_proved);
+    json_decref(run->claim);
+    json_decref(run->winner);
+    json_decref(run->conclusion);
+    g_free(run);
+}
+
+void run_tell(const Run *run, uint32_t worker, MessageKind kind, json_t *body) {
+    g_autoptr(GBytes) frame = message_encode(kind, run->id, body);
+    run->network->send(run->network, worker, frame);
+}
+
+/* Takes over `conclusion`. The first one stands. */
+static void conclude(Run *run, json_t *conclusion) {
+    if (run_is_concluded(run)) {
+        json_decref(conclusion);
+        return;
+    }
+    run->conclusion = conclusion;
+    run->decided_s = run->decided_s > 0 ? run->decided_s : clock_s();
+    run->end_s = clock_s();
+    g_autoptr(GBytes) leave = message_encode(MESSAGE_LEAVE, run->id, NULL);
+    for (unsigned i = 0; i < run->members->len; i++) {
+        run->network->send(run->network, ((Member *)run->members->pdata[i])->worker, leave);
+    }
+}
+
+/* Translation is deterministic, so a second clerk has the same program as a lost one. */
+static void consult_clerk(Run *run) {
+    for (unsigned i = 0; i < run->members->len && run->clerk == NULL; i++) {
+        Member *member = run->members->pdata[i];
+        if (!member->is_gone) {
+            run->clerk = member;
+            run_tell(run, member->worker, MESSAGE_PREPARE,
+                     json_pack("{si so sI}", "command", (int)run->command, "arguments",
+                               json_from_list(run->arguments), "memory",
+                               (json_int_t)run->options->memory_bytes));
+        }
+    }
+    if (run->claim != NULL && run->clerk != NULL) {
+        run_tell(run, run->clerk->worker, MESSAGE_JUDGE, json_pack("{sO}", "schedule", run->claim));
+    }
+}
+
+static bool needs_clerk(const Run *run) {
+    return !run_is_concluded(run) && (run->dealer == NULL || run->claim != NULL);
+}
+
+/* While a claim is being judged, idle workers stay idle: the clerk can use their processors. */
+static void carry_on(Run *run) {
+    if (run_is_searching(run) && !dealer_deal(run->dealer)) {
+        conclude(run, run_explain_unknown(run, NULL));
+    }
+}
+
+void run_add_worker(Run *run, uint32_t worker) {
+    g_assert(!run_is_concluded(run));
+    const Options *options = run->options;
+    Member *member = g_new0(Member, 1);
+    member->worker = worker;
+    g_ptr_array_add(run->members, member);
+    g_hash_table_insert(run->member_of, GUINT_TO_POINTER(worker), member);
+    run->present++;
+    double report_s =
+        options->cpu_limit_s > 0 ? options->cpu_limit_s / REPORTS_PER_CPU_LIMIT : INFINITY;
+    run_tell(run, worker, MESSAGE_JOIN,
+             json_pack("{sf sb sb}", "report_s", fmin(report_s, REPORT_PERIOD_S), "shares",
+                       !options->no_share, "wants_proof",
+                       options->certificate_path != NULL || options->is_verbose));
+    uint32_t parent = 0;
+    if (tree_add(run->tree, worker, run_seat(run, worker)->host, &parent) && !options->no_share) {
+        run_tell(run, parent, MESSAGE_NEIGHBOUR, json_pack("{sI}", "worker", (json_int_t)worker));
+        run_tell(run, worker, MESSAGE_NEIGHBOUR, json_pack("{sI}", "worker", (json_int_t)parent));
+    }
+    if (run->members->len == 1) {
+        consult_clerk(run);
+    } else if (run->dealer != NULL) {
+        dealer_add_member(run->dealer, member);
+        carry_on(run);
+    }
+}
+
+void run_note_setback(Run *run, const char *strategy, const char *reason) {
+    g_array_append_vals(run->setbacks, &(Setback){strategy, reason}, 1);
+}
+
+/* Neither verdict can be trusted then, even if one has been concluded. */
+static void report_disagreement(Run *run, const char *prover, const char *refuter) {
+    g_autofree char *text = g_strdup_printf(
+        "INTERNAL ERROR: %s proved this program, but %s found a counterexample that replays. "
+        "Please report this, with the input.\n",
+        prover, refuter);
+    (void)fputs(text, stderr);
+    g_autoptr(json_t) conclusion =
+        conclusion_unknown("internal error: two verdicts disagree", text);
+    conclude(run, json_incref(conclusion));
+    json_object_update(run->conclusion, conclusion);
+}
+
+void run_take_verdict(Run *run, json_t *winner, json_t *schedule) {
+    g_autoptr(json_t) own = winner;
+    const char *first = json_get_text(run->winner, "strategy", "");
+    const char *second = json_get_text(winner, "strategy", "");
+    if (schedule != NULL && run->is_proved) {
+        report_disagreement(run, first, second);
+    } else if (schedule == NULL && run->claim != NULL) {
+        report_disagreement(run, second, first);
+    } else if (run_is_searching(run)) {
+        run->winner = g_steal_pointer(&own);
+        run->decided_s = clock_s();
+        run->claim = json_incref(schedule);
+        run->is_proved = schedule == NULL;
+        if (run->is_proved) {
+            conclude(run, json_incref(run->if_proved));
+        } else {
+            consult_clerk(run);
+        }
+    }
+}
+
+static void hear_prepared(Run *run, const json_t *body) {
+    run->prepared_s = clock_s();
+    run->if_proved = json_incref(json_object_get(body, "if_proved"));
+    run->dealer = run->if_proved != NULL ? dealer_new(run, body) : NULL;
+    if (run->dealer == NULL) {
+        conclude(run, conclusion_unknown("internal error: a malformed frame", NULL));
+    }
+}
+
+static void hear_conclusion(Run *run, json_t *body) {
+    const char *rejection = json_get_text(body, "rejection", NULL);
+    if (rejection == NULL) {
+        conclude(run, json_incref(body));
+        return;
+    }
+    g_autofree char *reason =
+        g_strconcat("internal error: a false counterexample: ", rejection, NULL);
+    run_note_setback(run, json_get_text(run->winner, "strategy", ""), g_intern_string(reason));
+    g_clear_pointer(&run->claim, json_decref);
+    g_clear_pointer(&run->winner, json_decref);
+    run->decided_s = 0;
+}
+
+static void hear_clerk(Run *run, const Message *message) {
+    if (message->kind == MESSAGE_CLERK_LOST) {
+        run->clerk = NULL;
+        if (needs_clerk(run)) {
+            run_note_setback(run, "the front end", json_get_text(message->body, "reason", "lost"));
+            conclude(run, run_explain_unknown(run, NULL));
+        }
+    } else if (message->kind == MESSAGE_CONCLUSION && needs_clerk(run)) {
+        hear_conclusion(run, message->body);
+    } else if (message->kind == MESSAGE_PREPARED && needs_clerk(run) && run->dealer == NULL) {
+        hear_prepared(run, message->body);
+    }
+}
+
+static void set_cpu(Run *run, Member *member, double cpu_s) {
+    run->cpu_s += cpu_s - member->cpu_s;
+    member->cpu_s = cpu_s;
+}
+
+static void see_off(Run *run, Member *member) {
+    member->is_gone = true;
+    run->present--;
+    run->end_s = clock_s();
+    if (run_is_concluded(run)) {
+        return;
+    }
+    run->clerk = run->clerk == member ? NULL : run->clerk;
+    if (run->present == 0) {
+        run->was_cut_off = true;
+        conclude(run, conclusion_unknown("all workers were lost", NULL));
+    } else if (run->clerk == NULL && needs_clerk(run)) {
+        consult_clerk(run);
+    }
+    if (run->dealer != NULL) {
+        dealer_lose_member(run->dealer, member);
+        carry_on(run);
+    }
+}
+
+void run_lose_worker(Run *run, uint32_t worker) {
+    Member *member = g_hash_table_lookup(run->member_of, GUINT_TO_POINTER(worker));
+    if (member != NULL && !member->is_gone) {
+        see_off(run, member);
+    }
+}
+
+void run_hear(Run *run, uint32_t worker, const Message *message) {
+    Member *member = g_hash_table_lookup(run->member_of, GUINT_TO_POINTER(worker));
+    if (member == NULL || member->is_gone || message->run != run->id) {
+        return;
+    }
+    if (message->kind == MESSAGE_FAREWELL) {
+        member->account = json_incref(message->body);
+        set_cpu(run, member, json_get_number(message->body, "cpu_s"));
+        see_off(run, member);
+        return;
+    }
+    if (message->kind == MESSAGE_REPORT) {
+        set_cpu(run, member, json_get_number(message->body, "worker_cpu_s"));
+    }
+    if (member == run->clerk) {
+        hear_clerk(run, message);
+    }
+    if (run->dealer != NULL) {
+        dealer_hear(run->dealer, member, message);
+    }
+    carry_on(run);
+}
+
+double run_keep_time(Run *run) {
+    double left_s = run->deadline_s + (run->claim != NULL ? JUDGING_GRACE_S : 0) - clock_s();
+    double cpu_limit_s = run->options->cpu_limit_s;
+    bool is_late =
+        left_s <= 0 || (run->claim == NULL && cpu_limit_s > 0 && run->cpu_s >= cpu_limit_s);
+    if (is_late && !run_is_concluded(run)) {
+        conclude(run, run_explain_unknown(run, "timeout"));
+    }
+    return run_is_concluded(run) ? INFINITY : left_s;
+}
+
+void run_interrupt(Run *run) {
+    if (!run_is_concluded(run)) {
+        run->was_cut_off = true;
+        conclude(run, conclusion_unknown("interrupted", NULL));
+    }
+}
+
+bool run_is_concluded(const Run *run) { return run->conclusion != NULL; }
+bool run_is_over(const Run *run) { return run_is_concluded(run) && run->present == 0; }
+bool run_was_cut_off(const Run *run) { return run->was_cut_off; }
+const json_t *run_conclusion(const Run *run) { return run->conclusion; }
+
+bool run_is_searching(const Run *run) {
+    return run->dealer != NULL && run->claim == NULL && !run_is_concluded(run);
+}
