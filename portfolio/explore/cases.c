@@ -57,8 +57,7 @@ static Value draw(Chooser *chooser, VariableId id) {
 }
 
 static bool is_allowed(const Cases *cases, Term condition) {
-    Term path = value_to_term(NULL, cases->world->shared[SHARED_PATH], SORT_BOOLEAN);
-    return paths_allow(cases->paths, path, condition);
+    return paths_allow(cases->paths, world_path(cases->world), condition);
 }
 
 static bool split(Cases *cases, Term condition) {
@@ -69,9 +68,7 @@ static bool split(Cases *cases, Term condition) {
         return true;
     }
     bool holds = choose(cases, 2) == 0;
-    Value *path = &cases->world->shared[SHARED_PATH];
-    Value learnt = value_box(holds ? condition : term_not(condition));
-    world_write(cases->world, path, value_and(*path, learnt));
+    world_assume(cases->world, value_box(holds ? condition : term_not(condition)));
     return holds;
 }
 

@@ -2,7 +2,7 @@
 
 #include "shared/simplify/simplify.h"
 
-enum { FIRST_THREAD_LIMIT = 4, MANY_THREADS = 16 };
+enum { FEW_THREADS = 3 };
 
 struct Cover {
     ExhaustionPlan plan;
@@ -11,28 +11,15 @@ struct Cover {
     Exhaustion *exhaustion; /* NULL between two searches */
     CoverTally past;
     const char *doubt;
+    bool is_crowded;
 };
-
-static bool creates_in_loop(const Program *program) {
-    for (StepId id = 0; id < program->steps->len; id++) {
-        const Step *step = program_step(program, id);
-        if (step->kind != STEP_CREATE) {
-            continue;
-        }
-        const Location *from = program_location(program, step->from);
-        if (from->is_in_loop || !program_routine(program, from->routine)->is_single) {
-            return true;
-        }
-    }
-    return false;
-}
 
 Cover *cover_new(const Layout *layout, Pruning pruning) {
     Cover *cover = g_new0(Cover, 1);
     cover->plan = (ExhaustionPlan){
         .exact = layout,
         .pruning = pruning,
-        .thread_limit = creates_in_loop(layout->program) ? FIRST_THREAD_LIMIT : UINT32_MAX};
+        .thread_limit = MANY_THREADS};
     return cover;
 }
 
@@ -55,10 +42,7 @@ CoverTally cover_tally(const Cover *cover) {
 
 const char *cover_doubt(const Cover *cover) { return cover->doubt; }
 
-bool cover_is_promising(const Cover *cover) {
-    uint32_t limit = cover->plan.thread_limit;
-    return !cover->doubt && !(limit > MANY_THREADS && cover_tally(cover).has_hit_limit);
-}
+bool cover_is_promising(const Cover *cover) { return !cover->doubt && !cover->is_crowded; }
 
 static void begin_search(Cover *cover) {
     if (!cover->relaxed) {
@@ -75,6 +59,18 @@ static void end_search(Cover *cover) {
     }
     cover->past = cover_tally(cover);
     g_clear_pointer(&cover->exhaustion, exhaustion_free);
+}
+
+void cover_expect_crowd(Cover *cover) {
+    if (cover->is_crowded) {
+        return;
+    }
+    if (cover->exhaustion) {
+        end_search(cover);
+    }
+    cover->is_crowded = true;
+    cover->plan.thread_limit = FEW_THREADS;
+    cover->plan.pruning.part_count = 1;
 }
 
 static void note_doubt(Cover *cover, const Witness *witness) {
@@ -94,7 +90,11 @@ bool cover_advance(Cover *cover, uint64_t effort, Schedule **counterexample) {
         }
         Witness witness = {0};
         switch (exhaustion_advance(cover->exhaustion, end - now, &witness)) {
-        case EXHAUSTION_PAUSED: break;
+        case EXHAUSTION_PAUSED:
+            if (cover_tally(cover).has_hit_limit) {
+                cover_expect_crowd(cover);
+            }
+            break;
         case EXHAUSTION_REFUTED: *counterexample = witness.schedule; return true;
         case EXHAUSTION_DOUBTED: note_doubt(cover, &witness); break;
         case EXHAUSTION_COMPLETE:

@@ -28,8 +28,8 @@ static const Axis prune_axis = {"prune", "which steps a proof leaves out", pruni
 enum {
     FIRST_SLICE = 2000,
     LONGEST_SLICE = 500000,
-    PROOF_PER_HUNT = 3, /* while a proof is in reach */
-    HOPELESS = 4000000, /* once it is not */
+    PROOF_PER_HUNT = 3, /* while a proof is in reach, and else the other way round */
+    HOPELESS = 4000000, /* without a proof in reach */
 };
 
 typedef struct {
@@ -59,13 +59,16 @@ static void report_counts(Search *search) {
 
 /* Returns whether the search is over. */
 static bool take_slice(Search *search, uint64_t effort, Outcome *outcome) {
-    bool is_in_reach = search->cover && cover_is_promising(search->cover);
     if (search->hunt) {
         outcome->counterexample = hunt_advance(search->hunt, effort);
     }
     bool is_over = outcome->counterexample != NULL;
     if (!is_over && search->cover) {
-        is_over = cover_advance(search->cover, is_in_reach ? PROOF_PER_HUNT * effort : effort,
+        if (search->hunt && hunt_most_threads(search->hunt) >= MANY_THREADS) {
+            cover_expect_crowd(search->cover);
+        }
+        bool is_in_reach = cover_is_promising(search->cover);
+        is_over = cover_advance(search->cover, is_in_reach ? PROOF_PER_HUNT * effort : effort / PROOF_PER_HUNT,
                                 &outcome->counterexample);
         outcome->reason = cover_doubt(search->cover);
     }

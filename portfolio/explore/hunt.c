@@ -5,11 +5,14 @@
 enum {
     SHORTEST_RUN = 256,
     RUN_SCALES = 13, /* each twice as long as the one before */
+    SYMBOLIC_SCALES = 3,
     CROWD = 40,      /* this many threads suggest that more are to come */
     MAX_CROWD = 50000,
     MAX_OPENING = 1 << 20,
     MAX_PAUSE_IN_OPENING = 1 << 12, /* steps from one create to the next */
-    RUNS_PER_OPENING_STEP = 8,      /* as effort */
+    
+    SYMBOLIC_DELAY = 50000, /* the effort before the first run with symbols */
+    SYMBOLIC_SHARE = 3, /* such runs get one part in this many */
     MAX_ARRAY_WORDS = 1 << 22,
 };
 
@@ -17,12 +20,12 @@ struct Hunt {
     Dice dice;
     Walk walk;
     Run run;
-    uint64_t run_count;
+    uint64_t run_count, symbolic_effort;
     uint64_t scale_efforts[RUN_SCALES];
     int64_t credit; /* the effort that was granted, less what was spent */
     /* Runs start from `opening` until the walk's effort reaches `opening_end`. */
     Mark opening;
-    uint64_t opening_end, next_opening;
+    uint64_t opening_end, next_opening, opening_count;
     bool wants_opening;
 };
 
@@ -40,6 +43,7 @@ void hunt_free(Hunt *hunt) {
     g_free(hunt);
 }
 
+uint32_t hunt_most_threads(const Hunt *hunt) { return MAX(hunt->run.most_threads, hunt->opening.thread_count); }
 uint64_t hunt_run_count(const Hunt *hunt) { return hunt->run_count; }
 
 static void start_afresh(Hunt *hunt) {
@@ -56,6 +60,7 @@ static void play_opening(Hunt *hunt) {
     Walk *walk = &hunt->walk;
     World *world = walk->world;
     uint64_t before = walk->effort;
+    sampler_vary(&walk->sampler);
     start_afresh(hunt);
     hunt->opening = world_mark(world);
     for (uint32_t length = 0, pause = 0; length < MAX_OPENING && pause < MAX_PAUSE_IN_OPENING &&
@@ -72,8 +77,8 @@ static void play_opening(Hunt *hunt) {
     }
     uint64_t cost = walk->effort - before;
     bool is_useful = world->thread_count >= CROWD && world->thread_count < MAX_CROWD;
-    hunt->opening_end = walk->effort + (is_useful ? RUNS_PER_OPENING_STEP * cost : 0);
-    hunt->next_opening = walk->effort + (is_useful ? 2 : 8) * RUNS_PER_OPENING_STEP * cost;
+    hunt->opening_end = walk->effort + (is_useful ? cost * ++hunt->opening_count : 0);
+    hunt->next_opening = hunt->opening_end + (is_useful ? cost / 4 : 64 * cost);
     hunt->wants_opening = false;
 }
 
@@ -92,18 +97,23 @@ static unsigned next_scale(const Hunt *hunt) {
 static void play_run(Hunt *hunt) {
     Walk *walk = &hunt->walk;
     uint64_t before = walk->effort;
+    bool was_symbolic = walk->sampler.symbolic_variables != 0;
     bool is_from_opening = walk->effort < hunt->opening_end;
     if (is_from_opening) {
         walk_rewind(walk, hunt->opening);
     } else {
         start_afresh(hunt);
     }
-    unsigned scale = next_scale(hunt);
+    unsigned scale = was_symbolic ? dice_below(&hunt->dice, SYMBOLIC_SCALES) : next_scale(hunt);
     run_play(&hunt->run, (uint32_t)SHORTEST_RUN << scale);
-    hunt->scale_efforts[scale] += walk->effort - before;
+    hunt->scale_efforts[scale] += was_symbolic ? 0 : walk->effort - before;
     hunt->wants_opening |= !is_from_opening && walk->world->thread_count >= CROWD;
     hunt->run_count++;
     sampler_vary(&walk->sampler);
+    hunt->symbolic_effort += was_symbolic ? walk->effort - before : 0;
+    if (walk->effort > SYMBOLIC_DELAY + SYMBOLIC_SHARE * hunt->symbolic_effort) {
+        sampler_use_symbols(&walk->sampler);
+    }
 }
 
 Schedule *hunt_advance(Hunt *hunt, uint64_t effort) {

@@ -17,4 +17,7 @@ void hunt_free(Hunt *hunt);
 /* Goes on for about this much effort. Returns a counterexample that has been replayed, or NULL. */
 Schedule *hunt_advance(Hunt *hunt, uint64_t effort);
 
+/* The most threads that a run has had at once. */
+uint32_t hunt_most_threads(const Hunt *hunt);
+
 uint64_t hunt_run_count(const Hunt *hunt);

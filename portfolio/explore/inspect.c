@@ -116,15 +116,15 @@ static bool is_possible(const Inspector *inspector, Value condition) {
     if (value_is_plain(condition)) {
         return condition != 0;
     }
-    Term path = value_to_term(NULL, inspector->world->shared[SHARED_PATH], SORT_BOOLEAN);
-    return inspector->paths && paths_allow(inspector->paths, path, value_unbox(condition));
+    return paths_allow(inspector->paths, world_path(inspector->world), value_unbox(condition));
 }
 
 static bool inspect(const Inspector *inspector, const Violation *violation) {
     World *world = inspector->world;
     Mark mark = world_mark(world);
-    bool must_stop = is_possible(inspector, violation_condition(inspector, violation)) &&
-                     inspector->report(violation, inspector->context);
+    Value condition = violation_condition(inspector, violation);
+    bool must_stop = is_possible(inspector, condition) &&
+                     inspector->report(violation, condition, inspector->context);
     if (world->events || world->undo_count != mark.undo_count) {
         world_rewind(world, mark);
     }

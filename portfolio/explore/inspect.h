@@ -27,11 +27,11 @@ static inline bool violation_is_unsupported(const Violation *violation) {
 
 typedef struct {
     World *world;
-    Paths *paths; /* NULL if only plain values count */
+    Paths *paths;
     GArray *roles;
     /* Is told of each violation, whose probes are then the last moves in the journal if there is
      * one. Returns whether to stop; the functions below then return true. */
-    bool (*report)(const Violation *violation, void *context);
+    bool (*report)(const Violation *violation, Value condition, void *context);
     void *context;
 } Inspector;
 

@@ -2,6 +2,7 @@
 
 typedef struct {
     const Program *program;
+    const Liveness *liveness;
     bool *holds_names; /* by variable; starts true, and is refuted until nothing changes */
     bool *is_keyed;
     bool has_changed;
@@ -59,15 +60,28 @@ static void flow_through(Analysis *analysis, const Step *step) {
     }
 }
 
+static bool is_start_read(const Analysis *analysis, VariableId id) {
+    const Variable *variable = program_variable(analysis->program, id);
+    if (variable->kind != VARIABLE_LOCAL) {
+        return true;
+    }
+    const Routine *routine = program_routine(analysis->program, variable->routine);
+    for (uint32_t i = 0; i < routine->parameter_count && variable->routine != 0; i++) {
+        if (routine->parameters[i] == id) {
+            return false;
+        }
+    }
+    return liveness_has(analysis->liveness, routine->entry, id);
+}
+
+/* A number that merely equals a name keeps that name in use for as long as a state holds it. So an
+ * arbitrary start does harm only because it is symbolic, and an initial constant does none. */
 static void find_holders_of_names(Analysis *analysis) {
     const Program *program = analysis->program;
     for (VariableId id = 0; id < program->variables->len; id++) {
         const Variable *variable = program_variable(program, id);
         analysis->holds_names[id] = variable->kind == VARIABLE_FRESH || variable->initial ||
-                                    variable->high < FIRST_FRESH || !variable_is_input(variable);
-        if (variable->initial) {
-            flow(analysis, id, variable->initial);
-        }
+                                    variable->high < FIRST_FRESH || !is_start_read(analysis, id);
     }
     do {
         analysis->has_changed = false;
@@ -121,9 +135,9 @@ static void check_step(Analysis *analysis, const Step *step) {
     }
 }
 
-bool *find_keyed_arrays(const Program *program) {
+bool *find_keyed_arrays(const Program *program, const Liveness *liveness) {
     g_autofree bool *holds_names = g_new(bool, program->variables->len + 1);
-    Analysis analysis = {.program = program,
+    Analysis analysis = {.program = program, .liveness = liveness,
                          .holds_names = holds_names,
                          .is_keyed = g_new(bool, program->variables->len + 1)};
     for (VariableId id = 0; id < program->variables->len; id++) {

@@ -154,11 +154,6 @@ static unsigned take_bit(uint64_t *used, uint64_t key, unsigned count) {
     return count;
 }
 
-static Value count_up(World *world, unsigned counter) {
-    world_write(world, &world->shared[counter], world->shared[counter] + 1);
-    return world->shared[counter];
-}
-
 Value recycler_draw_symbol(Recycler *recycler, Mentions *used, VariableId variable) {
     World *world = recycler->world;
     recycler->has_symbols = true;
@@ -166,7 +161,7 @@ Value recycler_draw_symbol(Recycler *recycler, Mentions *used, VariableId variab
     if (program_variable(world->program, variable)->kind != VARIABLE_SHARED) {
         number = take_bit(&used->symbols, hash_mix(1, variable), SYMBOLS);
         if (number == SYMBOLS) {
-            uint32_t count = (uint32_t)count_up(world, SHARED_NEXT_SYMBOL);
+            uint32_t count = (uint32_t)world_count_up(world, SHARED_NEXT_SYMBOL);
             number = count * SYMBOL_BITS + count % SYMBOLS;
         }
     }
@@ -178,7 +173,7 @@ Value recycler_draw_name(Recycler *recycler, Mentions *used, VariableId variable
     World *world = recycler->world;
     if (!recycler->has_names) {
         recycler->has_names = true;
-        recycler->is_keyed = find_keyed_arrays(world->program);
+        recycler->is_keyed = find_keyed_arrays(world->program, world->layout->liveness);
     }
     uint64_t key = hash_mix(1, variable);
     for (Value i = 0; i < frame[FRAME_ID_LENGTH]; i++) {
@@ -186,7 +181,7 @@ Value recycler_draw_name(Recycler *recycler, Mentions *used, VariableId variable
             hash_mix(key, value_is_plain(frame[FRAME_ID + i]) ? (uint64_t)frame[FRAME_ID + i] : 0);
     }
     unsigned bit = take_bit(&used->names, key, NAMES);
-    return FIRST_FRESH + bit + (bit == NAMES ? count_up(world, SHARED_NEXT_NAME) : 0);
+    return FIRST_FRESH + bit + (bit == NAMES ? world_count_up(world, SHARED_NEXT_NAME) : 0);
 }
 
 typedef struct {

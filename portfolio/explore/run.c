@@ -1,7 +1,7 @@
 #include "portfolio/explore/run.h"
 
 /* A thread that is never pre-empted might loop for ever. */
-enum { RARELY = 512, FEW_THREADS = 16 };
+enum { RARELY = 512, FEW_THREADS = 16, MAX_CAST = 5 };
 
 void run_init(Run *run, Walk *walk) {
     *run = (Run){.walk = walk, .circle = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
@@ -43,30 +43,15 @@ static void leave_circle(Run *run) {
     run->cursor = run->cursor == run->circle->len ? 0 : run->cursor;
 }
 
-/* Threads mostly keep the seat that their number gives them. */
-static void turn_to(Run *run, uint32_t thread) {
-    for (uint32_t index = MIN(thread + 1, run->circle->len); index-- > 0;) {
-        run->walk->effort += index % FEW_THREADS == 0;
-        if (*seat(run, index) == thread) {
-            run->cursor = index;
-            return;
-        }
-    }
-}
-
 static void pass_turn(Run *run) {
     run->cursor = run->cursor + 1 >= run->circle->len ? 0 : run->cursor + 1;
 }
 
-/* In a crowd, the few threads that have moved get as many turns as all the others. */
 static void switch_threads(Run *run) {
-    Walk *walk = run->walk;
     if (run->style.takes_turns) {
         pass_turn(run);
-    } else if (run->circle->len > FEW_THREADS && dice_one_in(walk->dice, 2)) {
-        turn_to(run, walk->watched[dice_below(walk->dice, walk->watched_count)]);
     } else {
-        run->cursor = dice_below(walk->dice, run->circle->len);
+        run->cursor = dice_below(run->walk->dice, run->circle->len);
     }
 }
 
@@ -109,6 +94,7 @@ static void after_step(Run *run, uint32_t thread, const Step *step, uint32_t len
     if (step->kind == STEP_CREATE) {
         uint32_t child = world->thread_count - 1;
         g_array_append_val(run->circle, child);
+        run->most_threads = MAX(run->most_threads, run->circle->len);
         run->style.held_step = child == run->style.held_creation ? length : run->style.held_step;
         if (world_place_of(world, child)->kind == LOCATION_ATOMIC) {
             run->cursor = run->circle->len - 1;
@@ -163,14 +149,29 @@ static bool take_turn(Run *run, uint32_t length) {
     return false;
 }
 
-static void seat_threads(Run *run) {
+static void seat_all(Run *run) {
     uint32_t count = run->walk->world->thread_count;
     g_array_set_size(run->circle, count);
     for (uint32_t thread = 0; thread < count; thread++) {
         *seat(run, thread) = thread;
     }
-    run->walk->effort += count / FEW_THREADS;
-    run->cursor = dice_one_in(run->walk->dice, 2) ? 0 : dice_below(run->walk->dice, count);
+    run->cursor = run->idle_rounds = 0;
+}
+
+/* Of a crowd, only the first thread and a few others move: most bugs need no more. */
+static void seat_cast(Run *run) {
+    Dice *dice = run->walk->dice;
+    uint32_t count = run->walk->world->thread_count;
+    g_array_set_size(run->circle, 1);
+    *seat(run, 0) = 0;
+    for (uint32_t left = count > 1 ? 1 + dice_below(dice, MAX_CAST) : 0; left > 0; left--) {
+        uint32_t thread = 1 + dice_below(dice, count - 1);
+        if (dice_one_in(dice, MAX_CAST)) {
+            thread = dice_one_in(dice, 2) ? 1 : count - 1;
+        }
+        g_array_append_val(run->circle, thread);
+    }
+    run->cursor = dice_below(dice, run->circle->len);
     run->held = NO_ID;
     run->is_atomic = false;
     run->idle_rounds = 0;
@@ -180,8 +181,10 @@ void run_play(Run *run, uint32_t limit) {
     Walk *walk = run->walk;
     run->style = draw_style(run);
     walk->allows_spurious = dice_one_in(walk->dice, 4);
-    seat_threads(run);
-    uint64_t end = walk->effort + (uint64_t)8 * limit;
+    seat_cast(run);
+    uint32_t crowd = walk->world->thread_count;
+    bool has_reserve = crowd > 1 && limit / MAX_CAST > crowd;
+    uint64_t end = walk->effort + (uint64_t)limit * (walk->sampler.symbolic_variables ? 256 : 8);
     uint32_t length = 0;
     while (length < limit && walk->effort < end && !walk->counterexample) {
         bool is_late = run->held != NO_ID && length > limit / 4 * 3 && !run->is_atomic;
@@ -189,6 +192,9 @@ void run_play(Run *run, uint32_t limit) {
             length++;
         } else if (run->held != NO_ID) {
             release_held(run);
+        } else if (has_reserve && !run->is_atomic) {
+            has_reserve = false;
+            seat_all(run);
         } else {
             walk_conclude(walk);
             break;

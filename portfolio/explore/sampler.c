@@ -1,6 +1,7 @@
 #include "portfolio/explore/sampler.h"
 
 #include "portfolio/explore/array.h"
+#include "portfolio/explore/path.h"
 
 enum { SHARES = 16, SAMPLED_CELLS = 8 };
 
@@ -62,10 +63,15 @@ static Number odd_number(Sampler *sampler, const Variable *variable) {
     }
 }
 
+static bool has_two_values(const Variable *variable) {
+    return sort_leaf(variable->sort) == SORT_BOOLEAN ||
+           (variable->low < variable->high && variable->high - 1 == variable->low);
+}
+
 static Number sample_number(Sampler *sampler, const Variable *variable) {
     Dice *dice = sampler->dice;
     bool is_boolean = sort_leaf(variable->sort) == SORT_BOOLEAN;
-    if (is_boolean || (variable->low < variable->high && variable->high - 1 == variable->low)) {
+    if (has_two_values(variable)) {
         bool is_greater =
             dice_below(dice, SHARES) < (sampler->is_wide ? SHARES / 2 : sampler->true_share);
         return (is_boolean ? 0 : variable->low) + is_greater;
@@ -95,9 +101,11 @@ static Value draw(Chooser *chooser, VariableId id) {
     Sampler *sampler = (Sampler *)chooser;
     const Variable *variable = program_variable(sampler->world->program, id);
     if (variable->kind == VARIABLE_FRESH) {
-        Value count = sampler->world->shared[SHARED_NEXT_NAME];
-        world_write(sampler->world, &sampler->world->shared[SHARED_NEXT_NAME], count + 1);
-        return FIRST_FRESH + count;
+        return FIRST_FRESH + world_count_up(sampler->world, SHARED_NEXT_NAME);
+    }
+    if ((sampler->symbolic_variables & term_variable_bit(id)) && !has_two_values(variable)) {
+        Value number = world_count_up(sampler->world, SHARED_NEXT_SYMBOL);
+        return value_box(symbol_new(sampler->world->program, (uint32_t)number, id));
     }
     return sample(sampler, variable, sort_dimensions(variable->sort));
 }
@@ -113,7 +121,13 @@ void sampler_vary(Sampler *sampler) {
     static const uint8_t small_counts[] = {2, 2, 3, 3, 4, 5, 8, 24};
     static const uint8_t odd_shares[] = {0, 0, 0, 1, 2, 4, 8, 15};
     static const uint8_t true_shares[] = {8, 8, 8, 8, 1, 15, 4, 12};
+    sampler->symbolic_variables = 0;
     sampler->small_count = small_counts[dice_below(sampler->dice, sizeof small_counts)];
     sampler->odd_share = odd_shares[dice_below(sampler->dice, sizeof odd_shares)];
     sampler->true_share = true_shares[dice_below(sampler->dice, sizeof true_shares)];
+}
+
+void sampler_use_symbols(Sampler *sampler) {
+    Dice *dice = sampler->dice;
+    sampler->symbolic_variables = dice_one_in(dice, 2) ? UINT64_MAX : dice_word(dice);
 }

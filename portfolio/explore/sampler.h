@@ -14,6 +14,7 @@ typedef struct {
     uint32_t small_count; /* small numbers lie below this */
     uint32_t odd_share;   /* of 16: how many numbers are not small */
     uint32_t true_share;  /* of 16: how many inputs with two values get the greater */
+    uint64_t symbolic_variables; /* those whose term_variable_bit is here get symbols if they are wide */
     bool is_wide;         /* set while a guard has turned that taste down */
 } Sampler;
 
@@ -22,3 +23,6 @@ void sampler_release(Sampler *sampler);
 
 /* Takes another taste. */
 void sampler_vary(Sampler *sampler);
+
+/* Until the next taste, some or all inputs with many values are left open, as symbols. */
+void sampler_use_symbols(Sampler *sampler);

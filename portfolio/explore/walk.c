@@ -2,12 +2,14 @@
 
 enum { INPUT_ATTEMPTS = 12, MAX_DOUBTS = 8 };
 
-static bool confirm(const Violation *violation, void *context) {
+static bool confirm(const Violation *violation, Value condition, void *context) {
     Walk *walk = context;
     uint8_t *doubts = &walk->doubts[violation_key(walk->world->program, violation)];
     if (*doubts < MAX_DOUBTS && !violation_is_unsupported(violation)) {
         ++*doubts;
-        walk->counterexample = witness_from_journal(walk->world, NULL).schedule;
+        Term formula = term_and(world_path(walk->world), value_to_term(NULL, condition, SORT_BOOLEAN));
+        g_autoptr(Model) model = paths_solve(walk->inspector.paths, formula);
+        walk->counterexample = model ? witness_from_journal(walk->world, model).schedule : NULL;
     }
     return walk->counterexample != NULL;
 }
@@ -16,12 +18,13 @@ void walk_init(Walk *walk, const Layout *layout, Dice *dice) {
     *walk = (Walk){.dice = dice, .doubts = g_new0(uint8_t, layout->program->steps->len + 1)};
     sampler_init(&walk->sampler, dice);
     walk->world = walk->sampler.world = world_new(layout, &walk->sampler.chooser);
-    walk->inspector = (Inspector){.world = walk->world, .report = confirm, .context = walk};
+    walk->inspector = (Inspector){.world = walk->world, .paths = paths_new(layout->program), .report = confirm, .context = walk};
     inspector_init(&walk->inspector);
     world_keep_journal(walk->world);
 }
 
 void walk_release(Walk *walk) {
+    paths_free(walk->inspector.paths);
     inspector_release(&walk->inspector);
     world_free(walk->world);
     sampler_release(&walk->sampler);
@@ -70,6 +73,18 @@ static void inspect_arrival(Walk *walk, uint32_t thread) {
     }
 }
 
+/* Whether the condition can hold; if so, it does from now on. */
+static bool assume(Walk *walk, Value condition) {
+    if (value_is_plain(condition)) {
+        return condition != 0;
+    }
+    if (!paths_allow(walk->inspector.paths, world_path(walk->world), value_unbox(condition))) {
+        return false;
+    }
+    world_assume(walk->world, condition);
+    return true;
+}
+
 /* Threads tend to be joined in the order in which they were created, so the search starts there. */
 static bool find_partner(Walk *walk, const Action *join, uint32_t *partner) {
     World *world = walk->world;
@@ -79,7 +94,7 @@ static bool find_partner(Walk *walk, const Action *join, uint32_t *partner) {
         if (world_has_id(world, join, other) == 0) {
             continue;
         }
-        if (world_match(world, join, other) != 0) {
+        if (assume(walk, world_match(world, join, other))) {
             *partner = walk->last_joined = other;
             return true;
         }
@@ -108,7 +123,7 @@ static const Step *try_moves(Walk *walk, uint32_t thread, const Place *place) {
         uint32_t partner = NO_ID;
         walk->effort++;
         if ((walk->allows_spurious || !action->step->is_spurious) &&
-            world_attempt(world, thread, action) == 1 &&
+            assume(walk, world_attempt(world, thread, action)) &&
             (!place->is_join || find_partner(walk, action, &partner))) {
             take(walk, thread, action, partner);
             return action->step;
@@ -131,6 +146,9 @@ const Step *walk_move(Walk *walk, uint32_t thread) {
         step = try_moves(walk, thread, place);
     }
     walk->sampler.is_wide = false;
+    uint64_t symbolic_effort = paths_effort(walk->inspector.paths);
+    walk->effort += symbolic_effort - walk->symbolic_effort;
+    walk->symbolic_effort = symbolic_effort;
     if (step) {
         inspect_arrival(walk, thread);
     }

@@ -1,4 +1,4 @@
-/* One run with plain values: takes a step of the thread that it is told, and looks for bad states
+/* One run: takes a step of the thread that it is told, and looks for bad states
  * among the threads that moved lately. Each step costs the same however many threads there are. */
 #pragma once
 
@@ -19,6 +19,7 @@ typedef struct {
     bool allows_spurious; /* whether spurious steps may be taken */
     uint64_t fingerprint; /* equal at two moments of a run if the state is, and seldom otherwise */
     uint64_t effort;
+    uint64_t symbolic_effort; /* the part of that which went into path conditions */
     Schedule *counterexample; /* once it is set, the walk is over */
 } Walk;
 

@@ -30,7 +30,7 @@ static void bind_draws(const Writer *writer, uint32_t first, uint32_t end) {
         Draw draw = g_array_index(world->calculator.draws, Draw, i);
         const Variable *variable = program_variable(world->program, draw.variable);
         Term value = value_to_term(&world->calculator.arrays, draw.value, variable->sort);
-        value = writer->model ? model_value(world->program, writer->model, value) : value;
+        value = model_value(world->program, writer->model, value);
         if (variable_is_input(variable)) {
             schedule_bind_input(writer->schedule, draw.variable, value);
         } else {

@@ -19,7 +19,7 @@ typedef struct {
     bool is_real; /* the run exists, though it may reach what is not modelled */
 } Witness;
 
-/* Replays the journal of a world. `model` gives the values of its symbols, if it has any. */
+/* Replays the journal of a world. `model` gives the values of its symbols. */
 Witness witness_from_journal(const World *world, Model *model);
 
 /* Follows the sketch through a program with the same numbering, and finds inputs for it. */

@@ -89,6 +89,22 @@ static inline void world_write(World *world, Value *place, Value value) {
     *place = value;
 }
 
+/* Raises SHARED_NEXT_NAME or SHARED_NEXT_SYMBOL, and returns it. */
+static inline Value world_count_up(World *world, unsigned counter) {
+    world_write(world, &world->shared[counter], world->shared[counter] + 1);
+    return world->shared[counter];
+}
+
+static inline Term world_path(const World *world) {
+    return value_to_term(NULL, world->shared[SHARED_PATH], SORT_BOOLEAN);
+}
+
+/* Adds to the path condition. */
+static inline void world_assume(World *world, Value condition) {
+    Value *path = &world->shared[SHARED_PATH];
+    world_write(world, path, value_and(*path, condition));
+}
+
 static inline Mark world_mark(const World *world) {
     return (Mark){world->undo_count, world->thread_count, world->events ? world->events->len : 0};
 }
