@@ -16,10 +16,8 @@ struct Cover {
 
 Cover *cover_new(const Layout *layout, Pruning pruning) {
     Cover *cover = g_new0(Cover, 1);
-    cover->plan = (ExhaustionPlan){
-        .exact = layout,
-        .pruning = pruning,
-        .thread_limit = MANY_THREADS};
+    cover->plan =
+        (ExhaustionPlan){.exact = layout, .pruning = pruning, .thread_limit = MANY_THREADS};
     return cover;
 }
 

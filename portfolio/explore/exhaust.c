@@ -71,7 +71,8 @@ static bool store_successors(Exhaustion *self, PoolId parent) {
     return has_later;
 }
 
-static bool note_violation(const Violation *violation, Value condition G_GNUC_UNUSED, void *context) {
+static bool note_violation(const Violation *violation, Value condition G_GNUC_UNUSED,
+                           void *context) {
     Exhaustion *self = context;
     StepId step = violation_key(self->plan.layout->program, violation);
     if (self->doubts[step] == MAX_DOUBTS) {

@@ -68,7 +68,8 @@ static bool take_slice(Search *search, uint64_t effort, Outcome *outcome) {
             cover_expect_crowd(search->cover);
         }
         bool is_in_reach = cover_is_promising(search->cover);
-        is_over = cover_advance(search->cover, is_in_reach ? PROOF_PER_HUNT * effort : effort / PROOF_PER_HUNT,
+        is_over = cover_advance(search->cover,
+                                is_in_reach ? PROOF_PER_HUNT * effort : effort / PROOF_PER_HUNT,
                                 &outcome->counterexample);
         outcome->reason = cover_doubt(search->cover);
     }

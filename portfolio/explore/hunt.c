@@ -6,13 +6,13 @@ enum {
     SHORTEST_RUN = 256,
     RUN_SCALES = 13, /* each twice as long as the one before */
     SYMBOLIC_SCALES = 3,
-    CROWD = 40,      /* this many threads suggest that more are to come */
+    CROWD = 40, /* this many threads suggest that more are to come */
     MAX_CROWD = 50000,
     MAX_OPENING = 1 << 20,
     MAX_PAUSE_IN_OPENING = 1 << 12, /* steps from one create to the next */
-    
+
     SYMBOLIC_DELAY = 50000, /* the effort before the first run with symbols */
-    SYMBOLIC_SHARE = 3, /* such runs get one part in this many */
+    SYMBOLIC_SHARE = 3,     /* such runs get one part in this many */
     MAX_ARRAY_WORDS = 1 << 22,
 };
 
@@ -43,7 +43,9 @@ void hunt_free(Hunt *hunt) {
     g_free(hunt);
 }
 
-uint32_t hunt_most_threads(const Hunt *hunt) { return MAX(hunt->run.most_threads, hunt->opening.thread_count); }
+uint32_t hunt_most_threads(const Hunt *hunt) {
+    return MAX(hunt->run.most_threads, hunt->opening.thread_count);
+}
 uint64_t hunt_run_count(const Hunt *hunt) { return hunt->run_count; }
 
 static void start_afresh(Hunt *hunt) {

@@ -74,14 +74,15 @@ static bool is_start_read(const Analysis *analysis, VariableId id) {
     return liveness_has(analysis->liveness, routine->entry, id);
 }
 
-/* A number that merely equals a name keeps that name in use for as long as a state holds it. So an
- * arbitrary start does harm only because it is symbolic, and an initial constant does none. */
 static void find_holders_of_names(Analysis *analysis) {
     const Program *program = analysis->program;
     for (VariableId id = 0; id < program->variables->len; id++) {
         const Variable *variable = program_variable(program, id);
         analysis->holds_names[id] = variable->kind == VARIABLE_FRESH || variable->initial ||
                                     variable->high < FIRST_FRESH || !is_start_read(analysis, id);
+        if (variable->initial && is_start_read(analysis, id)) {
+            flow(analysis, id, variable->initial);
+        }
     }
     do {
         analysis->has_changed = false;
@@ -137,7 +138,8 @@ static void check_step(Analysis *analysis, const Step *step) {
 
 bool *find_keyed_arrays(const Program *program, const Liveness *liveness) {
     g_autofree bool *holds_names = g_new(bool, program->variables->len + 1);
-    Analysis analysis = {.program = program, .liveness = liveness,
+    Analysis analysis = {.program = program,
+                         .liveness = liveness,
                          .holds_names = holds_names,
                          .is_keyed = g_new(bool, program->variables->len + 1)};
     for (VariableId id = 0; id < program->variables->len; id++) {

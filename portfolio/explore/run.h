@@ -22,7 +22,7 @@ typedef struct {
     bool is_atomic;       /* the thread whose turn it is shuts the others out */
     uint64_t last_round;  /* the walk's fingerprint when a thread last came to the head of a loop */
     uint32_t idle_rounds; /* how many such rounds in a row have changed nothing */
-    uint32_t most_threads; /* that any run has had in its circle */
+    uint32_t most_threads;                /* that any run has had in its circle */
     uint32_t usual_length, usual_threads; /* of earlier runs */
 } Run;
 

@@ -14,8 +14,9 @@ typedef struct {
     uint32_t small_count; /* small numbers lie below this */
     uint32_t odd_share;   /* of 16: how many numbers are not small */
     uint32_t true_share;  /* of 16: how many inputs with two values get the greater */
-    uint64_t symbolic_variables; /* those whose term_variable_bit is here get symbols if they are wide */
-    bool is_wide;         /* set while a guard has turned that taste down */
+    uint64_t
+        symbolic_variables; /* those whose term_variable_bit is here get symbols if they are wide */
+    bool is_wide;           /* set while a guard has turned that taste down */
 } Sampler;
 
 void sampler_init(Sampler *sampler, Dice *dice);

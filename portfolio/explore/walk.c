@@ -7,7 +7,8 @@ static bool confirm(const Violation *violation, Value condition, void *context) 
     uint8_t *doubts = &walk->doubts[violation_key(walk->world->program, violation)];
     if (*doubts < MAX_DOUBTS && !violation_is_unsupported(violation)) {
         ++*doubts;
-        Term formula = term_and(world_path(walk->world), value_to_term(NULL, condition, SORT_BOOLEAN));
+        Term formula =
+            term_and(world_path(walk->world), value_to_term(NULL, condition, SORT_BOOLEAN));
         g_autoptr(Model) model = paths_solve(walk->inspector.paths, formula);
         walk->counterexample = model ? witness_from_journal(walk->world, model).schedule : NULL;
     }
@@ -18,7 +19,10 @@ void walk_init(Walk *walk, const Layout *layout, Dice *dice) {
     *walk = (Walk){.dice = dice, .doubts = g_new0(uint8_t, layout->program->steps->len + 1)};
     sampler_init(&walk->sampler, dice);
     walk->world = walk->sampler.world = world_new(layout, &walk->sampler.chooser);
-    walk->inspector = (Inspector){.world = walk->world, .paths = paths_new(layout->program), .report = confirm, .context = walk};
+    walk->inspector = (Inspector){.world = walk->world,
+                                  .paths = paths_new(layout->program),
+                                  .report = confirm,
+                                  .context = walk};
     inspector_init(&walk->inspector);
     world_keep_journal(walk->world);
 }
