@@ -10,12 +10,7 @@
 enum { FORMAT_VERSION = 1 };
 
 bool program_needs_proof(const Program *program) {
-    for (StepId id = 0; id < program->steps->len; id++) {
-        if (step_is_probe(program_step(program, id))) {
-            return true;
-        }
-    }
-    return (program->properties & (PROPERTIES_LIVENESS | PROPERTY_NO_DEADLOCK)) != 0;
+    return (program->properties & PROPERTIES_LIVENESS) != 0 || program_can_fail(program);
 }
 
 bool certificate_write(const char *path, const char *digest, const char *strategy, uint64_t seed,

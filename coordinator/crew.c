@@ -16,9 +16,10 @@ typedef struct {
 
 struct Crew {
     Network *network;
-    GArray *hands; /* by worker */
-    GPtrArray *runs;
-    double next_roll_call_s;
+    GArray *hands;    /* by worker */
+    GHashTable *runs; /* a set of those that are not over */
+    GQueue finished;
+    double next_roll_call_s, next_limit_s;
     bool is_interrupted;
 };
 
@@ -29,15 +30,18 @@ static Hand *hand_of(const Crew *crew, uint32_t worker) {
 
 Crew *crew_new(Network *network) {
     Crew *crew = g_new(Crew, 1);
-    *crew = (Crew){network, g_array_new(false, true, sizeof(Hand)), g_ptr_array_new(),
-                   clock_s() + ROLL_CALL_PERIOD_S, false};
+    *crew =
+        (Crew){network,      g_array_new(false, true, sizeof(Hand)), g_hash_table_new(NULL, NULL),
+               G_QUEUE_INIT, clock_s() + ROLL_CALL_PERIOD_S,         INFINITY,
+               false};
     g_array_set_size(crew->hands, network->seats->len);
     return crew;
 }
 
 void crew_free(Crew *crew) {
     g_array_unref(crew->hands);
-    g_ptr_array_unref(crew->runs);
+    g_hash_table_unref(crew->runs);
+    g_queue_clear(&crew->finished);
     g_free(crew);
 }
 
@@ -61,13 +65,21 @@ WorkerState crew_state(const Crew *crew, uint32_t worker) {
     return hand->run != NULL ? WORKER_BUSY : WORKER_FREE;
 }
 
+/* To be called after anything has happened to the run. */
+static void attend_to(Crew *crew, Run *run) {
+    double left_s = run_keep_time(run);
+    crew->next_limit_s = fmin(crew->next_limit_s, clock_s() + left_s);
+    if (run_is_over(run) && g_hash_table_remove(crew->runs, run)) {
+        g_queue_push_tail(&crew->finished, run);
+    }
+}
+
 void crew_assign(Crew *crew, Run *run, uint32_t worker) {
     g_assert(crew_state(crew, worker) == WORKER_FREE);
     *hand_of(crew, worker) = (Hand){.run = run};
-    if (!g_ptr_array_find(crew->runs, run, NULL)) {
-        g_ptr_array_add(crew->runs, run);
-    }
+    g_hash_table_add(crew->runs, run);
     run_add_worker(run, worker);
+    attend_to(crew, run);
 }
 
 static void lose(Crew *crew, uint32_t worker, const char *cause) {
@@ -81,6 +93,7 @@ static void lose(Crew *crew, uint32_t worker, const char *cause) {
     *hand = (Hand){.is_lost = true};
     if (run != NULL) {
         run_lose_worker(run, worker);
+        attend_to(crew, run);
     }
 }
 
@@ -92,11 +105,13 @@ static void hear(Crew *crew, uint32_t worker, GBytes *frame) {
     if (!message_decode(frame, &message)) {
         lose(crew, worker, "sent a malformed frame");
     } else if (hand->run != NULL) {
-        run_hear(hand->run, worker, &message);
+        Run *run = hand->run;
+        run_hear(run, worker, &message);
         if (message.kind == MESSAGE_FAREWELL) {
-            run_lose_worker(hand->run, worker); /* in case the run did not recognise it */
+            run_lose_worker(run, worker); /* in case the run did not recognise it */
             hand->run = NULL;
         }
+        attend_to(crew, run);
     }
 }
 
@@ -112,22 +127,24 @@ static void call_roll(Crew *crew) {
     crew->next_roll_call_s = clock_s() + ROLL_CALL_PERIOD_S;
 }
 
-static Run *take_finished_run(Crew *crew) {
-    for (unsigned i = 0; i < crew->runs->len; i++) {
-        if (run_is_over(crew->runs->pdata[i])) {
-            return g_ptr_array_remove_index(crew->runs, i);
+/* Doing this for all runs at every event would be too slow for thousands of them. */
+static void attend_to_all(Crew *crew) {
+    g_autoptr(GList) runs = g_hash_table_get_keys(crew->runs);
+    crew->next_limit_s = INFINITY;
+    for (const GList *node = runs; node != NULL; node = node->next) {
+        if (crew->is_interrupted) {
+            run_interrupt(node->data);
         }
+        attend_to(crew, node->data);
     }
-    return NULL;
 }
 
 Run *crew_step(Crew *crew, double timeout_s) {
-    for (unsigned i = 0; i < crew->runs->len; i++) {
-        Run *run = crew->runs->pdata[i];
-        timeout_s = run_is_over(run) ? 0 : fmin(timeout_s, run_keep_time(run));
+    if (crew->finished.length > 0) {
+        return g_queue_pop_head(&crew->finished);
     }
-    Event event =
-        crew->network->wait(crew->network, fmin(timeout_s, crew->next_roll_call_s - clock_s()));
+    double due_s = fmin(crew->next_roll_call_s, crew->next_limit_s);
+    Event event = crew->network->wait(crew->network, fmin(timeout_s, due_s - clock_s()));
     switch (event.kind) {
     case EVENT_FRAME: hear(crew, event.worker, event.frame); break;
     case EVENT_WORKER_LOST: lose(crew, event.worker, "has died"); break;
@@ -135,19 +152,18 @@ Run *crew_step(Crew *crew, double timeout_s) {
     case EVENT_NONE: break;
     }
     g_bytes_unref(event.frame);
+    if (clock_s() >= crew->next_limit_s) {
+        attend_to_all(crew);
+    }
     if (clock_s() >= crew->next_roll_call_s) {
         call_roll(crew);
     }
-    return take_finished_run(crew);
+    return g_queue_pop_head(&crew->finished);
 }
 
 void crew_interrupt(Crew *crew) {
     crew->is_interrupted = true;
-    for (unsigned i = 0; i < crew->runs->len; i++) {
-        run_interrupt(crew->runs->pdata[i]);
-    }
+    attend_to_all(crew);
 }
 
 bool crew_is_interrupted(const Crew *crew) { return crew->is_interrupted; }
-
-const GPtrArray *crew_runs(const Crew *crew) { return crew->runs; }

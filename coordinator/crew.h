@@ -28,6 +28,3 @@ bool crew_is_interrupted(const Crew *crew);
 
 /* Interrupts all runs, as a signal does. */
 void crew_interrupt(Crew *crew);
-
-/* The runs that have not been returned as over. */
-const GPtrArray *crew_runs(const Crew *crew);

@@ -14,6 +14,8 @@ static const CommandRow commands[] = {
      "Prove a program (.c, .i, .bpl or a task's .yml) correct, or show a schedule that breaks it."},
     {"check", COMMAND_CHECK, command_check, "--certificate FILE [OPTIONS] FILE...",
      "Check a stored proof again, without searching."},
+    {"sweep", COMMAND_SWEEP, command_sweep, "--out FOLDER [OPTIONS] TASKS...",
+     "Run many tasks (folders, .yml and .set files), and keep a journal of the results."},
     {"strategies", COMMAND_STRATEGIES, command_strategies, "[OPTIONS]",
      "List the engines and their axes, and which worker would get what."},
 };

@@ -60,6 +60,17 @@ static const char *read_count(const Option *option G_GNUC_UNUSED, const char *te
     return is_valid ? NULL : "a whole number from 1 to 65536";
 }
 
+static const char *read_shard(const Option *option G_GNUC_UNUSED, const char *text, void *field) {
+    g_auto(GStrv) sides = g_strsplit(text, "/", -1);
+    guint64 index = 0;
+    guint64 count = 0;
+    bool is_valid = g_strv_length(sides) == 2 &&
+                    g_ascii_string_to_unsigned(sides[1], 10, 1, INT32_MAX, &count, NULL) &&
+                    g_ascii_string_to_unsigned(sides[0], 10, 0, count - 1, &index, NULL);
+    *(Shard *)field = (Shard){(unsigned)index, (unsigned)count};
+    return is_valid ? NULL : "I/N with I from 0 to N - 1";
+}
+
 static const char *read_seed(const Option *option G_GNUC_UNUSED, const char *text, void *field) {
     return g_ascii_string_to_unsigned(text, 10, 0, INT64_MAX, field, NULL) ? NULL
                                                                            : "a whole number";
@@ -94,9 +105,11 @@ static const char *read_size(const Option *option G_GNUC_UNUSED, const char *tex
 
 enum {
     ON_TASKS = COMMAND_VERIFY | COMMAND_CHECK | COMMAND_SWEEP,
-    ON_SEARCHES = COMMAND_VERIFY | COMMAND_SWEEP,
+    ON_RUNS = ON_TASKS | COMMAND_CONFIGURATION,
+    ON_SEARCHES = COMMAND_VERIFY | COMMAND_SWEEP | COMMAND_CONFIGURATION,
     ON_PORTFOLIO = ON_SEARCHES | COMMAND_STRATEGIES,
     ON_ALL = ON_TASKS | COMMAND_REPORT | COMMAND_STRATEGIES,
+    IS_SETTING = 1 << 16, /* not a command: see Options.settings */
 };
 
 #define FIELD(name) offsetof(Options, name)
@@ -106,29 +119,39 @@ static const Option table[] = {
      "unreach-call, no-data-race, no-overflow, valid-memsafety,\n"
      "valid-memcleanup, no-deadlock, termination,\n"
      "thread-termination:FUNCTION or a .prp file; may be repeated"},
-    {"data-model", "ILP32|LP64", ON_TASKS, read_word, FIELD(data_model),
+    {"data-model", "ILP32|LP64", ON_RUNS | IS_SETTING, read_word, FIELD(data_model),
      "sizes of C's types (default: the task's, else the host's)"},
-    {"memory-model", "sc", ON_TASKS, read_word, FIELD(memory_model),
+    {"memory-model", "sc", ON_RUNS | IS_SETTING, read_word, FIELD(memory_model),
      "take every atomic as sequentially consistent"},
-    {"fairness", "none|weak|strong", ON_TASKS, read_word, FIELD(fairness),
+    {"fairness", "none|weak|strong", ON_RUNS | IS_SETTING, read_word, FIELD(fairness),
      "for termination and LTL (default: none; weak for .dbp)"},
-    {"I", "FOLDER", ON_TASKS, read_compiler_flag, FIELD(compiler_flags), "look for headers there"},
-    {"D", "NAME[=VALUE]", ON_TASKS, read_compiler_flag, FIELD(compiler_flags), "define a macro"},
+    {"I", "FOLDER", ON_RUNS, read_compiler_flag, FIELD(compiler_flags), "look for headers there"},
+    {"D", "NAME[=VALUE]", ON_RUNS, read_compiler_flag, FIELD(compiler_flags), "define a macro"},
     {"workers", "N", ON_PORTFOLIO, read_count, FIELD(workers),
      "default: one for each core that facet may use"},
-    {"strategy", "SPEC", ON_PORTFOLIO, read_item, FIELD(strategies),
+    {"strategy", "SPEC", ON_PORTFOLIO | IS_SETTING, read_item, FIELD(strategies),
      "such as engine=refine,order=lockstep; the portfolio varies\n"
      "the axes that are left out; may be repeated"},
-    {"timeout", "S", ON_TASKS, read_seconds, FIELD(timeout_s),
+    {"timeout", "S", ON_RUNS | IS_SETTING, read_seconds, FIELD(timeout_s),
      "give up on a task after S seconds of wall time"},
-    {"cpu-limit", "S", ON_SEARCHES, read_seconds, FIELD(cpu_limit_s),
+    {"cpu-limit", "S", ON_SEARCHES | IS_SETTING, read_seconds, FIELD(cpu_limit_s),
      "give up after S seconds of processor time over all workers"},
-    {"memory", "SIZE", ON_TASKS, read_size, FIELD(memory_bytes),
+    {"memory", "SIZE", ON_RUNS | IS_SETTING, read_size, FIELD(memory_bytes),
      "memory for a task on each machine, such as 512M or 15GB\n"
      "(default: four fifths of what facet may use)"},
-    {"no-share", NULL, ON_SEARCHES, read_flag, FIELD(no_share),
+    {"no-share", NULL, ON_SEARCHES | IS_SETTING, read_flag, FIELD(no_share),
      "searches do not exchange Hoare triples"},
     {"seed", "N", ON_SEARCHES, read_seed, FIELD(seed), "for random choices (default: 0)"},
+    {"out", "FOLDER", COMMAND_SWEEP, read_path, FIELD(out_path),
+     "where results.jsonl is written, or continued"},
+    {"group-size", "N", COMMAND_SWEEP | COMMAND_CONFIGURATION, read_count, FIELD(group_size),
+     "workers for each run (default: 1)"},
+    {"config", "'NAME: OPTIONS'", COMMAND_SWEEP, read_item, FIELD(configurations),
+     "run every task with these options too; may be repeated"},
+    {"repeats", "N", COMMAND_SWEEP, read_count, FIELD(repeats),
+     "run everything N times, with the seed counting up"},
+    {"shard", "I/N", COMMAND_SWEEP, read_shard, FIELD(shard),
+     "take every N-th task, from number I (the first is 0)"},
     {"json", "FILE", COMMAND_VERIFY, read_path, FIELD(json_path),
      "write the verdict, the times and what each worker did"},
     {"witness", "FILE", COMMAND_VERIFY, read_path, FIELD(witness_path),
@@ -170,6 +193,8 @@ Options *options_new(void) {
     options->properties = list_new();
     options->compiler_flags = list_new();
     options->strategies = list_new();
+    options->configurations = list_new();
+    options->settings = list_new();
     return options;
 }
 
@@ -178,6 +203,8 @@ void options_free(Options *options) {
     g_ptr_array_unref(options->properties);
     g_ptr_array_unref(options->compiler_flags);
     g_ptr_array_unref(options->strategies);
+    g_ptr_array_unref(options->configurations);
+    g_ptr_array_unref(options->settings);
     g_free(options);
 }
 
@@ -193,9 +220,10 @@ static void describe_for_getopt(CommandKind command, GString *letters, struct op
 }
 
 /* Acts on one answer of getopt_long, which has just read `word`. */
-static bool take_option(Options *options, int code, const char *word, GError **error) {
+static bool take_option(Options *options, CommandKind command, int code, const char *word,
+                        GError **error) {
     const Option *option = option_with_code(code);
-    if (code == OPERAND) {
+    if (code == OPERAND && command != COMMAND_CONFIGURATION) {
         g_ptr_array_add(options->operands, g_strdup(optarg));
     } else if (code == 'h') {
         options->wants_help = true;
@@ -209,6 +237,11 @@ static bool take_option(Options *options, int code, const char *word, GError **e
             g_set_error(error, USAGE_ERROR, 0, "%s%s takes %s, not '%s'",
                         is_short(option) ? "-" : "--", option->name, expected, optarg);
             return false;
+        }
+        if ((option->commands & IS_SETTING) != 0) {
+            g_ptr_array_add(options->settings,
+                            g_strconcat("--", option->name, option->argument != NULL ? "=" : NULL,
+                                        optarg, NULL));
         }
     }
     return true;
@@ -230,11 +263,11 @@ bool options_parse(Options *options, CommandKind command, char *const *words, GE
         if (code == -1) {
             break;
         }
-        if (!take_option(options, code, word, error)) {
+        if (!take_option(options, command, code, word, error)) {
             return false;
         }
     }
-    GPtrArray *rest = (command & ON_TASKS) != 0 ? options->compiler_flags : options->operands;
+    GPtrArray *rest = (command & ON_RUNS) != 0 ? options->compiler_flags : options->operands;
     for (char **word = arguments + optind; *word != NULL; word++) {
         g_ptr_array_add(rest, g_strdup(*word));
     }
@@ -249,6 +282,10 @@ bool options_check(const Options *options, CommandKind command, GError **error) 
     } else if (options->workers > MAX_WORKERS) {
         g_set_error(error, USAGE_ERROR, 0, "--workers takes at most %d; for more, use a launcher",
                     MAX_WORKERS);
+    } else if (command == COMMAND_SWEEP && options->out_path == NULL) {
+        g_set_error(error, USAGE_ERROR, 0, "facet sweep needs --out FOLDER");
+    } else if (command == COMMAND_CHECK && options->certificate_path == NULL) {
+        g_set_error(error, USAGE_ERROR, 0, "facet check needs --certificate FILE");
     } else if (command == COMMAND_STRATEGIES && options->operands->len > 0) {
         g_set_error(error, USAGE_ERROR, 0, "facet strategies takes no file");
     } else if (command != COMMAND_STRATEGIES && options->operands->len == 0) {

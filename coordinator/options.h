@@ -15,7 +15,12 @@ typedef enum {
     COMMAND_SWEEP = 1 << 2,
     COMMAND_REPORT = 1 << 3,
     COMMAND_STRATEGIES = 1 << 4,
+    COMMAND_CONFIGURATION = 1 << 5, /* the options within a sweep's --config */
 } CommandKind;
+
+typedef struct {
+    unsigned index, count;
+} Shard;
 
 /* Lists hold strings and end with NULL. A number that was not given is 0, and a path NULL. */
 typedef struct {
@@ -23,16 +28,20 @@ typedef struct {
     GPtrArray *properties;
     GPtrArray *compiler_flags;
     GPtrArray *strategies;
+    GPtrArray *configurations;
+    GPtrArray
+        *settings; /* as "--name=value": the options that a sweep passes to each run as they are */
     unsigned data_model;   /* a DataModel */
     unsigned memory_model; /* 1 for sc */
     unsigned fairness;     /* 1 for none, 2 for weak, 3 for strong */
-    unsigned workers;
+    unsigned workers, group_size, repeats;
+    Shard shard;
     double timeout_s;
     double cpu_limit_s;
     uint64_t memory_bytes;
     uint64_t seed;
     bool no_share;
-    const char *json_path, *witness_path, *certificate_path;
+    const char *json_path, *witness_path, *certificate_path, *out_path;
     bool is_verbose, dumps_program, is_in_process, wants_help;
 } Options;
 

@@ -1,10 +1,13 @@
 #include "coordinator/request.h"
 
-/* A definition may also list goals for test generators, which are no question to a verifier. */
+bool listed_property_is_question(const ListedProperty *property) {
+    return !g_str_has_prefix(property->name, "coverage-");
+}
+
 static bool add_listed_properties(Task *task, const GArray *listed, GError **error) {
     for (unsigned i = 0; i < listed->len; i++) {
         const ListedProperty *property = &g_array_index(listed, ListedProperty, i);
-        if (!g_str_has_prefix(property->name, "coverage-") &&
+        if (listed_property_is_question(property) &&
             !task_add_property(task, property->path, error)) {
             return false;
         }

@@ -12,12 +12,14 @@ static const double PERIOD_S = 0.5;
 static double next_s; /* 0 before the first call */
 static bool is_shown;
 
-bool status_line_is_due(void) {
+bool status_line_is_on(void) {
     if (next_s == 0) {
         next_s = isatty(STDERR_FILENO) ? clock_s() + FIRST_DELAY_S : INFINITY;
     }
-    return clock_s() >= next_s;
+    return isfinite(next_s);
 }
+
+bool status_line_is_due(void) { return status_line_is_on() && clock_s() >= next_s; }
 
 void status_line_show(const char *text) {
     (void)fprintf(stderr, "\r%s\033[K", text);

@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+bool status_line_is_on(void);
+
 /* Whether a new line should be shown now: twice a second, from a second after the first call. */
 bool status_line_is_due(void);
 

@@ -91,7 +91,7 @@ static int coordinate(CommandKind command, const Options *options, char *const *
     crew_assign(crew, run, 0);
     hub_populate(network, command == COMMAND_CHECK ? 1 : options->workers);
     crew_place(crew);
-    for (uint32_t worker = 1; worker < network->seats->len; worker++) {
+    for (uint32_t worker = 1; worker < network->seats->len && !run_is_concluded(run); worker++) {
         crew_assign(crew, run, worker);
     }
     while (crew_step(crew, INFINITY) == NULL) {
@@ -148,9 +148,5 @@ int command_verify(const Options *options, char *const *arguments, GError **erro
 }
 
 int command_check(const Options *options, char *const *arguments, GError **error) {
-    if (options->certificate_path == NULL) {
-        g_set_error(error, USAGE_ERROR, 0, "facet check needs --certificate FILE");
-        return EXIT_BAD_INPUT;
-    }
     return coordinate(COMMAND_CHECK, options, arguments, error);
 }

@@ -19,13 +19,16 @@ GBytes *json_to_blob(const json_t *string) {
     return g_bytes_new(json_string_value(string), json_string_length(string));
 }
 
-json_t *json_from_list(char *const *list) {
+static json_t *array_of(char *const *list, json_t *(*convert)(const char *text)) {
     json_t *array = json_array();
     for (char *const *item = list; item != NULL && *item != NULL; item++) {
-        json_array_append_new(array, json_bytes(*item));
+        json_array_append_new(array, convert(*item));
     }
     return array;
 }
+
+json_t *json_from_list(char *const *list) { return array_of(list, json_bytes); }
+json_t *json_texts(char *const *list) { return array_of(list, json_text); }
 
 GStrv json_to_list(const json_t *array) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

@@ -21,6 +21,9 @@ GBytes *json_to_blob(const json_t *string);
 /* An array of json_bytes. `list` ends with NULL, and may itself be NULL. */
 json_t *json_from_list(char *const *list);
 
+/* Likewise, of json_text. */
+json_t *json_texts(char *const *list);
+
 /* The strings in an array, as a list that ends with NULL. */
 GStrv json_to_list(const json_t *array);
 
