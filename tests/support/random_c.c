@@ -79,7 +79,7 @@ static const char *const EXPRESSIONS[] = {"(($T)$E)",
                                           "($E ? $E : $E)",
                                           "twice($E)",
                                           "operations[$I & 1]($E)",
-                                          "triangle($I)",
+                                          "branch($I)",
                                           "sum(2, (int)$E, (int)$E)",
                                           "(cursor - cells)",
                                           "(cursor < &cells[$I])",
@@ -128,7 +128,7 @@ static const char PROGRAM[] =
     "unsigned flip(unsigned value) { return ~value; }\n"
     "unsigned halve(unsigned value) { return value / 2; }\n"
     "unsigned (*operations[2])(unsigned) = {flip, halve};\n"
-    "int triangle(int n) { return n == 0 ? 0 : triangle(n - 1) + n; }\n"
+    "int branch(int n) { return n == 0 ? 0 : branch(n - 1) + n + branch(n / 2); }\n"
     "struct Record make(long long value) { struct Record made = {.last = value}; return made; }\n"
     "unsigned sum(int count, ...) {\n"
     "    va_list list; va_start(list, count); unsigned total = 0;\n"

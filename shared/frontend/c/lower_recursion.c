@@ -10,9 +10,8 @@ typedef struct {
 
 void lower_frame_move(Lowering *lowering) {
     const Op *op = lowering->op;
-    FrameMove move = {lowering->here,      new_location(lowering, LOCATION_PLAIN),
-                      op->target,          op->other,
-                      op->kind == OP_PUSH, op->position};
+    FrameMove move = {lowering->here, new_location(lowering, LOCATION_PLAIN), op->target, op->other,
+                      op->kind == OP_PUSH};
     g_array_append_val(lowering->frame_moves, move);
     add_move(lowering, move.to, NULL, NULL);
     lowering->here = move.to;
@@ -75,6 +74,11 @@ static GArray *saved_variables(const Lowering *lowering, const Liveness *livenes
     return saved;
 }
 
+static Step *step_of(const Lowering *lowering, const FrameMove *move) {
+    return program_step(lowering->program,
+                        program_location(lowering->program, move->from)->first_step);
+}
+
 static void complete_move(Stacks *stacks, const FrameMove *move, const GArray *saved,
                           int32_t call) {
     Lowering *lowering = stacks->lowering;
@@ -95,7 +99,8 @@ static void complete_move(Stacks *stacks, const FrameMove *move, const GArray *s
                   move->is_push ? program_term(program, id)
                                 : filler(program_variable(program, id)));
     }
-    Step *step = program_step(program, program_location(program, move->from)->first_step);
+    Step *step = step_of(lowering, move);
+    step->to = move->to;
     step->assignment_count = lowering->assignments->len;
     step->assignments = program_keep(program, lowering->assignments->data,
                                      step->assignment_count * sizeof(Assignment));
@@ -103,13 +108,24 @@ static void complete_move(Stacks *stacks, const FrameMove *move, const GArray *s
     g_array_set_size(lowering->assignments, 0);
 }
 
+/* Liveness as if each recursive call changed nothing, which is what saving must bring about. */
+static Liveness *liveness_across_calls(Lowering *lowering) {
+    const GArray *moves = lowering->frame_moves;
+    program_seal(lowering->program);
+    for (unsigned i = 0; i < moves->len; i += 2) {
+        step_of(lowering, &g_array_index(moves, FrameMove, i))->to =
+            g_array_index(moves, FrameMove, i + 1).to;
+    }
+    program_seal(lowering->program);
+    return liveness_new(lowering->program);
+}
+
 void complete_frame_moves(Lowering *lowering) {
     const GArray *moves = lowering->frame_moves;
     if (moves->len == 0) {
         return;
     }
-    program_seal(lowering->program);
-    Liveness *liveness = liveness_new(lowering->program);
+    Liveness *liveness = liveness_across_calls(lowering);
     uint32_t variable_count = lowering->program->variables->len;
     g_autoptr(GHashTable) table = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     Stacks stacks = {lowering, table};

@@ -69,7 +69,6 @@ typedef struct {
     FrameId frame;
     Label call;
     bool is_push;
-    Position position;
 } FrameMove;
 
 typedef struct {

@@ -4,7 +4,7 @@
 // expect: UNKNOWN(unsupported with -DSTEP=mystery()
 // expect: UNKNOWN(unsupported with -DSTEP=ASSEMBLY
 // expect: UNKNOWN(unsupported with -DSTEP=assert(real*2==1)
-// expect: UNKNOWN(unsupported with -DSTEP=*outside=1
+// expect: UNKNOWN(unsupported with -DSTEP=*outside=1 --property unreach-call
 // expect: UNKNOWN with -DSTEP=RELAXED
 // expect: TRUE with -DSTEP=RELAXED --memory-model sc
 #include <assert.h>
