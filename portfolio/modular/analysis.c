@@ -34,6 +34,7 @@ Analysis *analysis_new(const Program *program, const Effort *effort, const bool 
                            .flow = flow_new(program),
                            .entries = new_bags(program->routines->len),
                            .reached = new_bags(program->locations->len),
+                           .refuted = g_ptr_array_new(),
                            .offences = offences_new(),
                            .work_limit = facts_work + effort->work_limit};
     locks_find(analysis);
@@ -52,6 +53,7 @@ Analysis *analysis_new(const Program *program, const Effort *effort, const bool 
 
 void analysis_free(Analysis *analysis) {
     g_array_unref(analysis->offences);
+    g_ptr_array_unref(analysis->refuted);
     free_bags(analysis->reached, analysis->program->locations->len);
     free_bags(analysis->entries, analysis->program->routines->len);
     free_bags(analysis->ends, analysis->program->routines->len);
@@ -73,6 +75,8 @@ static void run_round(Analysis *analysis) {
     const Program *program = analysis->program;
     analysis->round++;
     analysis->has_changed = false;
+    analysis->is_uneven = false;
+    g_ptr_array_set_size(analysis->refuted, 0);
     g_array_set_size(analysis->offences, 0);
     for (LocationId id = 0; id < program->locations->len; id++) {
         g_ptr_array_set_size(analysis->reached[id], 0);
@@ -82,7 +86,10 @@ static void run_round(Analysis *analysis) {
         flow_interpret(analysis, id);
         threads_note_ends(analysis);
     }
-    offences_judge(analysis);
+    if (!analysis->is_uneven) {
+        offences_judge(analysis);
+        conjectures_judge(analysis);
+    }
 }
 
 /* Forgets all that was found, but not which resources were given up. */

@@ -47,15 +47,17 @@ typedef struct {
     GPtrArray *locks;       /* Term: the variables that were taken for locks at first */
     uint64_t *origins; /* by variable of the program: the fresh inputs that its value may be from */
 
-    Bag **entries;    /* by routine */
-    Bag **ends;       /* by routine: what its finished threads know of shared variables */
-    Bag **reached;    /* by location, in this round */
-    GArray *offences; /* in this round */
+    Bag **entries;      /* by routine */
+    Bag **ends;         /* by routine: what its finished threads know of shared variables */
+    Bag **reached;      /* by location, in this round */
+    GPtrArray *refuted; /* conjectures, in this round */
+    GArray *offences;   /* in this round */
     uint64_t round;
     uint64_t work_limit;
     RoutineId routine; /* being interpreted */
     bool is_recording; /* false while a loop is still being iterated: nothing is published then */
     bool has_changed;  /* this round is no proof */
+    bool is_uneven;    /* the global invariant has changed in it, so some states know too little */
     bool must_restart; /* a resource has been given up */
 } Analysis;
 
@@ -167,8 +169,9 @@ void conjectures_propose(Analysis *analysis, const bool *settled, GPtrArray *con
 /* Assumes the lemmas and conjectures that bear on the action; with NULL, on anything. */
 void conjectures_sample(const Analysis *analysis, State *state, const Action *action);
 
-/* Drops those that the step may break. The state satisfies its guard. */
+/* Notes those that the step may break, from a state that satisfies its guard; and drops them. */
 void conjectures_test(Analysis *analysis, const State *before, const Action *action);
+void conjectures_judge(Analysis *analysis);
 
 /* ---- drift.c ---- */
 

@@ -104,8 +104,14 @@ void conjectures_test(Analysis *analysis, const State *before, const Action *act
         g_autoptr(State) sample = analysis_sample(analysis, before, formula->variable_mask);
         facts_assume(sample->facts, has_company ? formula : term_true());
         if (!facts_imply(sample->facts, after, analysis->effort->proof_depth + 2)) {
-            g_ptr_array_remove_index(analysis->conjectures, i);
-            analysis->has_changed = true;
+            g_ptr_array_add(analysis->refuted, (gpointer)formula);
         }
+    }
+}
+
+void conjectures_judge(Analysis *analysis) {
+    for (guint i = 0; i < analysis->refuted->len; i++) {
+        analysis->has_changed |=
+            g_ptr_array_remove(analysis->conjectures, analysis->refuted->pdata[i]);
     }
 }

@@ -65,8 +65,11 @@ void invariants_sample(const Analysis *analysis, State *state, uint64_t mask) {
 
 /* Takes the facts. */
 static void weaken(Analysis *analysis, Bag *invariant, Facts *facts, unsigned width) {
-    analysis->has_changed |= bag_accumulate(invariant, state_new(facts, 0), width, analysis->round,
-                                            analysis->thresholds);
+    if (bag_accumulate(invariant, state_new(facts, 0), width, analysis->round,
+                       analysis->thresholds)) {
+        analysis->has_changed = true;
+        analysis->is_uneven |= invariant == analysis->invariants->global;
+    }
 }
 
 static void leave(Analysis *analysis, LockInvariant *invariant, const State *state) {

@@ -13,10 +13,11 @@ static Term with_value(Term term, Term cell, Number value) {
 /* Whether the step tests the cell, and takes it if it has this value. Mere counting is no test. */
 static bool may_take(const Action *action, Term cell, Term value, Number free_value) {
     Term guard = with_value(action->test, cell, free_value);
-    if (term_is_false(guard) || with_value(value, cell, free_value) == term_integer(free_value)) {
+    Term taken = with_value(value, cell, free_value);
+    if (term_is_false(guard) || taken == term_integer(free_value)) {
         return false;
     }
-    if (guard != action->test) {
+    if (guard != replace_part(action->test, cell, taken)) {
         return true;
     }
     bool is_read = has_part(value, cell);
