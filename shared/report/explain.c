@@ -4,7 +4,7 @@
 #include "shared/report/locks.h"
 #include "shared/report/sources.h"
 
-enum { MAX_WAITERS_SHOWN = 20, MAX_STARTS_SHOWN = 16, MAX_START_SIZE = 40 };
+enum { MAX_WAITERS_SHOWN = 20, MAX_VALUE_LENGTH = 200 };
 
 static void append_diagnostic(GString *text, Position position, const char *level,
                               const char *message) {
@@ -79,7 +79,7 @@ static Wait wait_on_object(const Story *story, const Event *blocked) {
     GString *message = g_string_new(title_of(story, blocked->thread));
     g_string_append_printf(message, " waits for %s", blocked->name ? blocked->name : "ever");
     if (object != NULL) {
-        g_string_append_printf(message, ", %s", object);
+        g_string_append_printf(message, " (%s)", object);
     }
     g_autoptr(GArray) held = locks_held(story);
     unsigned count = 0;
@@ -137,21 +137,14 @@ static void explain_lasso(GString *text, const Story *story) {
                                                       : "a run goes on for ever");
 }
 
-static void append_starts(GString *text, const Program *program, const Schedule *schedule) {
-    unsigned count = 0;
-    for (uint32_t i = 0; i < schedule->initial->len; i++) {
-        const Binding *start = &g_array_index(schedule->initial, Binding, i);
-        const Variable *variable = program_variable(program, start->variable);
-        if (variable->is_named_in_source && variable->initial == NULL &&
-            term_size(start->value) <= MAX_START_SIZE && count++ < MAX_STARTS_SHOWN) {
-            g_string_append_printf(text, "%s%s = ", count == 1 ? "Not initialised: " : ", ",
-                                   variable->name);
-            program_print_term(text, program, start->value);
-        }
+static void append_starts(GString *text, const Story *story) {
+    for (uint32_t i = 0; i < story->starts->len; i++) {
+        const Start *start = &g_array_index(story->starts, Start, i);
+        g_string_append_printf(text, "%s%s = %.*s%s", i == 0 ? "Not initialised: " : ", ",
+                               start->name, MAX_VALUE_LENGTH, start->value,
+                               strlen(start->value) > MAX_VALUE_LENGTH ? "..." : "");
     }
-    if (count > 0) {
-        g_string_append(text, count > MAX_STARTS_SHOWN ? ", ...\n" : "\n");
-    }
+    g_string_append(text, story->starts->len > 0 ? "\n" : "");
 }
 
 char *explain_counterexample(const Program *program, const Schedule *schedule) {
@@ -166,7 +159,7 @@ char *explain_counterexample(const Program *program, const Schedule *schedule) {
     } else {
         explain_failure(text, story);
     }
-    append_starts(text, program, schedule);
+    append_starts(text, story);
     listing_append(text, story);
     return g_string_free(text, false);
 }

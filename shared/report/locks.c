@@ -6,23 +6,20 @@ static bool is_lock_call(const Event *event) {
            (g_str_has_prefix(event->name, "pthread_") || g_str_has_prefix(event->name, "mtx_"));
 }
 
-static bool is_condition_wait(const Event *event) {
-    return event->kind == EVENT_CALL &&
-           (g_str_equal(event->name, "pthread_cond_wait") || g_str_equal(event->name, "cnd_wait"));
-}
-
-/* The call that a blocked thread is in, if the story has told it. */
-static const Event *unfinished_call(const Story *story, const Event *blocked) {
+/* The last call of a blocked thread, if it is on the line where the thread waits. */
+static const Event *begun_call(const Story *story, const Event *blocked) {
     for (const Event *event = blocked; event-- > story_event(story, 0);) {
-        if (event->thread == blocked->thread && event->kind != EVENT_SPURIOUS) {
-            bool is_same_call = event->kind == EVENT_CALL &&
-                                on_same_line(event->position, blocked->position) &&
-                                event->position.column == blocked->position.column &&
-                                (blocked->value == NULL || blocked->value == event->value);
-            return is_same_call ? event : NULL;
+        if (event->thread == blocked->thread && event->kind == EVENT_CALL) {
+            return on_same_line(event->position, blocked->position) ? event : NULL;
         }
     }
     return NULL;
+}
+
+static bool is_in_condition_wait(const Story *story, const Event *blocked) {
+    const Event *call = begun_call(story, blocked);
+    return call != NULL &&
+           (g_str_equal(call->name, "pthread_cond_wait") || g_str_equal(call->name, "cnd_wait"));
 }
 
 /* The index of the thread's latest holding of `lock`, or of any lock if that is NULL; or NO_ID. */
@@ -73,29 +70,24 @@ static GArray *locks_called_for(const Story *story) {
     return held;
 }
 
-/* A thread that is blocked in a call lacks the lock that it asked for. The story does not tell
- * which mutex a condition wait gives up; it is taken to be the thread's latest. */
+/* The story does not tell which mutex a condition wait gives up; it is taken to be the latest. */
 GArray *locks_held(const Story *story) {
     GArray *held = locks_called_for(story);
     for (uint32_t i = 0; i < story->events->len; i++) {
         const Event *event = story_event(story, i);
-        const Event *call = event->kind == EVENT_BLOCKED ? unfinished_call(story, event) : NULL;
-        if (call != NULL && (is_lock_call(call) || is_condition_wait(call))) {
-            release(held, call->thread, is_lock_call(call) ? call->value : NULL);
+        if (event->kind == EVENT_BLOCKED && is_in_condition_wait(story, event)) {
+            release(held, event->thread, NULL);
         }
     }
     return held;
 }
 
 const char *locks_awaited(const Story *story, const Event *blocked) {
-    const Event *call = unfinished_call(story, blocked);
-    if (call == NULL) {
-        return blocked->value;
-    }
-    if (is_condition_wait(call) && g_strcmp0(blocked->name, "a mutex") == 0) {
+    if (is_in_condition_wait(story, blocked) && g_strcmp0(blocked->name, "a mutex") == 0) {
         g_autoptr(GArray) held = locks_called_for(story);
-        uint32_t latest = find_holding(held, call->thread, NULL);
+        uint32_t latest = find_holding(held, blocked->thread, NULL);
         return latest == NO_ID ? NULL : g_array_index(held, Holding, latest).lock;
     }
-    return call->value;
+    const Event *call = begun_call(story, blocked);
+    return blocked->value != NULL || call == NULL ? blocked->value : call->value;
 }

@@ -8,13 +8,13 @@ typedef struct {
     unsigned count;
 } Pass;
 
-/* An event that the pass has already seen belongs to the next round of a loop. */
+/* An effect that the pass has already had belongs to the next round of a loop. */
 static bool continues(const Pass *pass, const Event *event) {
     if (pass->count == 0 || pass->count == MAX_EVENTS_IN_PASS ||
         !on_same_line(pass->events[0]->position, event->position)) {
         return false;
     }
-    for (unsigned i = 0; i < pass->count; i++) {
+    for (unsigned i = 0; i < pass->count && event->kind != EVENT_PASS; i++) {
         const Event *seen = pass->events[i];
         if (seen->kind == event->kind && seen->position.column == event->position.column &&
             (seen->name == event->name || event->name == NULL ||
@@ -38,7 +38,9 @@ GArray *story_rows(const Story *story) {
             g_array_append_val(rows, ((Row){i, i + 1, is_same_pass}));
         }
         pass->count = is_same_pass ? pass->count : 0;
-        pass->events[pass->count++] = event;
+        if (pass->count == 0 || event->kind != EVENT_PASS) {
+            pass->events[pass->count++] = event;
+        }
     }
     return rows;
 }

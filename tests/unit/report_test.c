@@ -125,8 +125,10 @@ static void a_deadlock_says_who_waits_for_whom(void **state G_GNUC_UNUSED) {
     g_auto(Case) deadlock = refute("deadlock.c", DEADLOCK);
     g_autofree char *text = explain_counterexample(deadlock.program, deadlock.schedule);
     expect_match(text, "^.*deadlock.c:5:5: error: deadlock");
-    expect_match(text, "thread 1 \\(both\\) waits for a mutex, b, held by thread 2 \\(both\\)\n");
-    expect_match(text, "thread 2 \\(both\\) waits for a mutex, a, held by thread 1 \\(both\\)\n");
+    expect_match(text,
+                 "thread 1 \\(both\\) waits for a mutex \\(b\\), held by thread 2 \\(both\\)\n");
+    expect_match(text,
+                 "thread 2 \\(both\\) waits for a mutex \\(a\\), held by thread 1 \\(both\\)\n");
     expect_match(text, "deadlock.c:14:5: note: main waits to join thread 1 ");
 }
 

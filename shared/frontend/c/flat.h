@@ -110,7 +110,7 @@ typedef enum {
     OP_JOIN,  /* result := what the thread with id a returned */
     OP_PUSH,  /* saves the variables of frame `target`, and those below it, for call `other` */
     OP_POP,
-    OP_NOTE_CALL, /* of the library function `text`, whose first pointer argument is a */
+    OP_NOTE_CALL, /* of the library function `text`, if any, whose first pointer is a */
     /* The rest end a block. */
     OP_JUMP,
     OP_BRANCH,   /* to `target` if a, else to `other` */

@@ -55,6 +55,7 @@ static void note_library_call(Importer *importer, const char *name, const GArray
         const Argument *argument = &g_array_index(arguments, Argument, i);
         note.a = argument->is_pointer ? argument->value : 0;
     }
+    importer->at.call_note = importer->flat->ops->len;
     emit(importer, note);
 }
 
@@ -80,14 +81,17 @@ static bool is_within_limits(Importer *importer) {
 static Bundle call_body(Importer *importer, LLVMValueRef function, const GArray *arguments) {
     const char *name = symbol_name(function);
     bool is_atomic = g_str_has_prefix(name, "__VERIFIER_atomic_");
-    if (LLVMGetSubprogram(function) == NULL && !importer->at.activation->is_library &&
-        !g_str_has_prefix(name, "__")) {
+    uint32_t outer_note = importer->at.call_note;
+    if (LLVMGetSubprogram(function) != NULL) {
+        importer->at.call_note = 0;
+    } else if (!importer->at.activation->is_library && !g_str_has_prefix(name, "__")) {
         note_library_call(importer, name, arguments);
     }
     if (is_atomic) {
         emit(importer, (Op){.kind = OP_ENTER_ATOMIC});
     }
     Bundle result = inline_call(importer, function, arguments);
+    importer->at.call_note = outer_note;
     if (is_atomic) {
         emit(importer, (Op){.kind = OP_LEAVE_ATOMIC});
     }

@@ -36,9 +36,20 @@ static RegisterId statement(const Call *call, Op op) {
     return 0;
 }
 
+/* A call is shown where it takes effect, which for a lock may be long after it was entered. */
+static void move_call_note_here(Importer *importer) {
+    Op *note = flat_op(importer->flat, importer->at.call_note);
+    if (note->kind == OP_NOTE_CALL && note->text != NULL) {
+        Op moved = *note;
+        note->text = NULL;
+        emit(importer, moved);
+    }
+}
+
 static RegisterId begin_section(const Call *call) {
     if (call->importer->at.section_depth++ == 0) {
         emit(call->importer, (Op){.kind = OP_ENTER_ATOMIC});
+        move_call_note_here(call->importer);
     }
     return 0;
 }

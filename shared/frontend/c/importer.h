@@ -71,6 +71,7 @@ typedef struct {
     Activation *activation;
     Position position;
     unsigned section_depth; /* of __facet_begin */
+    uint32_t call_note;     /* 0, or the OP_NOTE_CALL of the library function that is running */
 } Cursor;
 
 typedef struct {

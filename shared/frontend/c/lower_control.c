@@ -199,6 +199,9 @@ static void lower_release(Lowering *lowering) {
 }
 
 static void lower_note(Lowering *lowering) {
+    if (lowering->op->text == NULL) {
+        return;
+    }
     Note note = {.name = lowering->op->text, .is_call = true};
     if (lowering->op->a != 0) {
         Value address = value_of(lowering, lowering->op->a);
