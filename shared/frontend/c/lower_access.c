@@ -145,10 +145,13 @@ static void add_dereference_failure(Lowering *lowering, Term guard, const char *
 
 static void check_dereference(Lowering *lowering, const GArray *places) {
     Term is_laundered = bar_laundered(lowering, lowering->op->a);
+    Term has_no_object = term_is(object_of(value_of(lowering, lowering->op->a)), 0);
     if (!is_asked(lowering, PROPERTY_VALID_DEREF)) {
+        /* No run gets past such an access, so a TRUE would say nothing of the code behind it. */
+        add_failure(lowering, 0, places->len == 0 ? term_not(has_no_object) : term_false(),
+                    "an access that is never valid (see --property valid-memsafety)");
         return;
     }
-    Term has_no_object = term_is(object_of(value_of(lowering, lowering->op->a)), 0);
     Term is_within = term_false();
     Term has_ended = term_false();
     for (unsigned i = 0; i < places->len; i++) {
