@@ -17,7 +17,7 @@ static bool may_take(const Action *action, Term cell, Term value, Number free_va
     if (term_is_false(guard) || taken == term_integer(free_value)) {
         return false;
     }
-    if (guard != replace_part(action->test, cell, taken)) {
+    if (term_is_false(replace_part(action->test, cell, taken))) {
         return true;
     }
     bool is_read = has_part(value, cell);

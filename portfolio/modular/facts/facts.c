@@ -176,7 +176,7 @@ static void add_equality(Facts *facts, Term form, Term pivot, Number value) {
 static bool formula_simplifies(const Facts *facts, const Fact *fact,
                                G_GNUC_UNUSED const void *context) {
     if (!fact_is_formula(fact)) {
-        return false;
+        return facts_resolve_atom(facts, fact->form);
     }
     /* The formula itself is known to hold, so look at its parts. */
     Term formula = fact->form;

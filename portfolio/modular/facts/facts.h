@@ -73,6 +73,9 @@ Term facts_normalise(const Facts *facts, Term term);
 /* Bounds on an integer term in normal form, from the bounds on its subterms alone. */
 Interval facts_estimate(const Facts *facts, Term term);
 
+/* Whether the facts now decide a wrap or a choice that is an atom of this form. */
+bool facts_resolve_atom(const Facts *facts, Term form);
+
 /* ---- linear.c ---- */
 
 /* Bounds on any integer term, by linear reasoning; empty if that finds a contradiction. */

@@ -215,3 +215,15 @@ static Term normalise(const Facts *facts, Term term, uint32_t walk) {
 Term facts_normalise(const Facts *facts, Term term) {
     return normalise(facts, term, memo_start(&normal_forms));
 }
+
+bool facts_resolve_atom(const Facts *facts, Term form) {
+    for (uint32_t i = 0; i < form_length(form); i++) {
+        Term atom = form_atom(form, i);
+        if ((atom->kind == TERM_WRAP && unwrap(facts, atom) != atom) ||
+            (atom->kind == TERM_CHOICE &&
+             term_is_constant(facts_normalise(facts, atom->arguments[0])))) {
+            return true;
+        }
+    }
+    return false;
+}
