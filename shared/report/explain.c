@@ -44,7 +44,9 @@ static void explain_access(GString *text, const Story *story, const Event *acces
     for (uint32_t i = 0; i < held->len; i++) {
         const Holding *holding = &g_array_index(held, Holding, i);
         if (holding->thread == access->thread) {
-            g_string_append_printf(message, "%s %s%s", count++ > 0 ? " and" : "", holding->lock,
+            g_autofree char *by_line = g_strdup_printf("the lock taken in line %u", holding->line);
+            g_string_append_printf(message, "%s %s%s", count++ > 0 ? " and" : "",
+                                   holding->lock != NULL ? holding->lock : by_line,
                                    holding->is_shared ? " for reading" : "");
         }
     }
@@ -85,7 +87,7 @@ static Wait wait_on_object(const Story *story, const Event *blocked) {
     unsigned count = 0;
     for (uint32_t i = 0; i < held->len; i++) {
         const Holding *holding = &g_array_index(held, Holding, i);
-        if (holding->lock == object) {
+        if (object != NULL && holding->lock == object) {
             g_string_append_printf(
                 message, "%s %s", count++ > 0 ? " and" : ", held by",
                 holding->thread == blocked->thread ? "itself" : title_of(story, holding->thread));

@@ -1,8 +1,7 @@
 #include "shared/report/locks.h"
 
 static bool is_lock_call(const Event *event) {
-    return event->kind == EVENT_CALL && event->value != NULL &&
-           g_str_has_suffix(event->name, "lock") &&
+    return event->kind == EVENT_CALL && g_str_has_suffix(event->name, "lock") &&
            (g_str_has_prefix(event->name, "pthread_") || g_str_has_prefix(event->name, "mtx_"));
 }
 
@@ -22,11 +21,12 @@ static bool is_in_condition_wait(const Story *story, const Event *blocked) {
            (g_str_equal(call->name, "pthread_cond_wait") || g_str_equal(call->name, "cnd_wait"));
 }
 
-/* The index of the thread's latest holding of `lock`, or of any lock if that is NULL; or NO_ID. */
+/* The index of the thread's latest holding that may be of `lock` (NULL: of any), or NO_ID. */
 static uint32_t find_holding(const GArray *held, uint32_t thread, const char *lock) {
     for (uint32_t i = held->len; i-- > 0;) {
         const Holding *holding = &g_array_index(held, Holding, i);
-        if (holding->thread == thread && (lock == NULL || holding->lock == lock)) {
+        if (holding->thread == thread &&
+            (lock == NULL || holding->lock == NULL || holding->lock == lock)) {
             return i;
         }
     }
@@ -43,7 +43,8 @@ static void release(GArray *held, uint32_t thread, const char *lock) {
 static bool is_free_for(const GArray *held, Holding wanted) {
     for (uint32_t i = 0; i < held->len; i++) {
         const Holding *holding = &g_array_index(held, Holding, i);
-        if (holding->lock == wanted.lock && !(holding->is_shared && wanted.is_shared)) {
+        if (wanted.lock != NULL && holding->lock == wanted.lock &&
+            !(holding->is_shared && wanted.is_shared)) {
             return false;
         }
     }
@@ -51,7 +52,8 @@ static bool is_free_for(const GArray *held, Holding wanted) {
 }
 
 static void follow_call(GArray *held, const Event *call) {
-    Holding holding = {call->thread, call->value, g_str_has_suffix(call->name, "rdlock")};
+    Holding holding = {call->thread, call->value, call->position.line,
+                       g_str_has_suffix(call->name, "rdlock")};
     bool may_fail = strstr(call->name, "_try") != NULL || strstr(call->name, "_timed") != NULL;
     if (g_str_has_suffix(call->name, "unlock")) {
         release(held, call->thread, call->value);

@@ -5,7 +5,8 @@
 
 typedef struct {
     uint32_t thread;
-    const char *lock; /* interned */
+    const char *lock; /* interned; NULL if the pointer to it was simplified away */
+    uint32_t line;    /* where it was taken */
     bool is_shared;   /* taken for reading */
 } Holding;
 
