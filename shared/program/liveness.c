@@ -67,9 +67,9 @@ static Groups steps_by_target(const Program *program) {
     return group_pairs(pairs, program->locations->len);
 }
 
-static Groups roles_by_routine(const Program *program) {
+static Groups roles_by_routine(const Program *program, bool with_roles) {
     GArray *pairs = pairs_new();
-    for (VariableId id = 0; id < program->variables->len; id++) {
+    for (VariableId id = 0; with_roles && id < program->variables->len; id++) {
         const Variable *variable = program_variable(program, id);
         if (variable->kind == VARIABLE_LOCAL && variable->role != ROLE_NONE) {
             add_pair(pairs, variable->routine, id);
@@ -84,13 +84,13 @@ static void add_uses(GArray *pairs, const VariableId *variables, uint32_t count,
     }
 }
 
-static Groups uses_by_variable(const Program *program) {
+static Groups uses_by_variable(const Program *program, bool with_roles) {
     GArray *pairs = pairs_new();
     for (StepId id = 0; id < program->steps->len; id++) {
         const Step *step = program_step(program, id);
         add_uses(pairs, step->reads, step->read_count, step->from);
     }
-    Groups roles = roles_by_routine(program);
+    Groups roles = roles_by_routine(program, with_roles);
     for (LocationId id = 0; id < program->locations->len; id++) {
         const Location *location = program_location(program, id);
         const Routine *routine = program_routine(program, location->routine);
@@ -135,10 +135,10 @@ static void spread_local(Spread *spread, const Groups *uses, VariableId local) {
     }
 }
 
-Liveness *liveness_new(const Program *program) {
+static Liveness *find_live(const Program *program, bool with_roles) {
     g_autofree VariableId *last_live = g_new0(VariableId, program->locations->len);
     Spread spread = {program, steps_by_target(program), last_live, pairs_new()};
-    Groups uses = uses_by_variable(program);
+    Groups uses = uses_by_variable(program, with_roles);
     for (VariableId id = 0; id < program->variables->len; id++) {
         if (program_variable(program, id)->kind == VARIABLE_LOCAL) {
             spread_local(&spread, &uses, id);
@@ -150,6 +150,10 @@ Liveness *liveness_new(const Program *program) {
     liveness->locals = group_pairs(spread.live, program->locations->len);
     return liveness;
 }
+
+Liveness *liveness_new(const Program *program) { return find_live(program, true); }
+
+Liveness *liveness_new_without_roles(const Program *program) { return find_live(program, false); }
 
 void liveness_free(Liveness *liveness) {
     if (liveness != NULL) {

@@ -65,6 +65,11 @@ void step_substitute(Step *step, TermReplacer replace, void *context) {
     step_map_terms(step, substitute, &(Substitution){replace, context});
 }
 
+Term replace_one(Term variable, void *replacement) {
+    const Replacement *own = replacement;
+    return variable == own->variable ? own->value : NULL;
+}
+
 typedef struct {
     TermVisitor visit;
     void *context;
@@ -114,6 +119,12 @@ bool step_reads_kind(const Program *program, const Step *step, VariableKind kind
         }
     }
     return false;
+}
+
+bool step_reads_input(const Program *program, const Step *step) {
+    return step_reads_kind(program, step, VARIABLE_INPUT) ||
+           step_reads_kind(program, step, VARIABLE_GUESS) ||
+           step_reads_kind(program, step, VARIABLE_FRESH);
 }
 
 typedef struct {

@@ -29,6 +29,13 @@ static inline bool step_is_impossible(const Step *step) {
     return term_is_false(step->guard) || term_is_false(step->defined);
 }
 
+/* The members of a conjunction, or else the term itself. */
+static inline const Term *conjuncts_of(const Term *term, uint32_t *count) {
+    bool is_conjunction = (*term)->kind == TERM_AND;
+    *count = is_conjunction ? (*term)->arity : 1;
+    return is_conjunction ? (*term)->arguments : term;
+}
+
 /* NULL if the step does not assign the variable. */
 Term step_value_for(const Step *step, VariableId variable);
 
@@ -42,12 +49,21 @@ void step_map_terms(Step *step, TermMap map, void *context);
 /* The same, for a substitution. */
 void step_substitute(Step *step, TermReplacer replace, void *context);
 
+/* A TermReplacer whose context is a Replacement. */
+typedef struct {
+    Term variable, value;
+} Replacement;
+Term replace_one(Term variable, void *replacement);
+
 /* Calls `visit` for each TERM_VARIABLE within `term`. */
 void visit_variables(Term term, TermVisitor visit, void *context);
 
 /* Whether the term, or the step as it was sealed, has a variable of this kind. */
 bool reads_kind(const Program *program, Term term, VariableKind kind);
 bool step_reads_kind(const Program *program, const Step *step, VariableKind kind);
+
+/* Of any of the three kinds. */
+bool step_reads_input(const Program *program, const Step *step);
 
 /* Takes out of the notes whatever rests on a variable that may not have its true value. */
 typedef bool (*VariableTest)(VariableId variable, const void *context);

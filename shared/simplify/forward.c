@@ -8,7 +8,7 @@
 enum { MAX_OPERANDS = 4, MAX_TERM_DEPTH = 8, MAX_EQUATIONS = 48 };
 
 typedef struct {
-    VariableId variables[1 + MAX_OPERANDS]; /* the local, then those in its value */
+    VariableId variables[1 + MAX_OPERANDS]; /* the one assigned, then those in its value */
     uint32_t variable_count;                /* may exceed the room */
     Term value;
 } Equation;
@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     Program *program;
+    Order order;
     Sharing *sharing;
     Liveness *liveness;
     Equations *at;           /* by location */
@@ -74,11 +75,12 @@ static bool survives_loop(const Forwarder *forwarder, const Equation *equation, 
 /* Whether the step and the other threads leave the variables from index `first` on alone. */
 static bool survives_step(const Forwarder *forwarder, const Equation *equation, const Step *step,
                           uint32_t first) {
-    bool does = liveness_has(forwarder->liveness, step->to, equation->variables[0]);
+    VariableId target = equation->variables[0];
+    bool does = is_shared(forwarder->program, target) ||
+                liveness_has(forwarder->liveness, step->to, target);
     for (uint32_t i = first; does && i < equation->variable_count; i++) {
         VariableId variable = equation->variables[i];
         does = find_id(step->writes, step->write_count, variable) == NO_ID &&
-               !variable_is_input(program_variable(forwarder->program, variable)) &&
                sharing_is_stable(forwarder->sharing, step->to, variable);
     }
     return does;
@@ -108,11 +110,44 @@ static bool is_named(const Program *program, VariableId variable) {
 /* A variable of the source gives way only to a constant, or a linear term in one other such. */
 static bool is_worth_forwarding(const Program *program, const Equation *equation) {
     if (!is_named(program, equation->variables[0]) || equation->variable_count == 1) {
-        return equation->variable_count <= 1 + MAX_OPERANDS;
+        return true;
     }
     Term value = equation->value;
     return equation->variable_count == 2 && is_named(program, equation->variables[1]) &&
            (value->kind == TERM_VARIABLE || (value->kind == TERM_SUM && value->depth == 1));
+}
+
+/* The variable that best holds an input after the step: a shared one, or else a named one. */
+static VariableId holder_of(const Forwarder *forwarder, const Step *step, Term input) {
+    VariableId best = NO_ID;
+    for (uint32_t i = 0, best_merit = 0; i < step->assignment_count; i++) {
+        VariableId id = step->assignments[i].variable;
+        uint32_t merit =
+            1 + is_named(forwarder->program, id) + (2 * is_shared(forwarder->program, id));
+        if (step->assignments[i].value == input && merit > best_merit &&
+            sharing_is_stable(forwarder->sharing, step->to, id)) {
+            best = id;
+            best_merit = merit;
+        }
+    }
+    return best;
+}
+
+static bool replace_inputs(const Forwarder *forwarder, const Step *step, Equation *equation) {
+    const Program *program = forwarder->program;
+    for (uint32_t i = 1; i < equation->variable_count; i++) {
+        if (variable_is_input(program_variable(program, equation->variables[i]))) {
+            Term input = program_term(program, equation->variables[i]);
+            VariableId holder = holder_of(forwarder, step, input);
+            if (holder == NO_ID || holder == equation->variables[0]) {
+                return false;
+            }
+            equation->variables[i] = holder;
+            equation->value = term_substitute(equation->value, replace_one,
+                                              &(Replacement){input, program_term(program, holder)});
+        }
+    }
+    return true;
 }
 
 /* The equation that holds after an assignment, if there is a useful one. */
@@ -121,7 +156,9 @@ static bool derive(const Forwarder *forwarder, const Step *step, Assignment assi
     const Program *program = forwarder->program;
     VariableId target = assignment.variable;
     Term value = assignment.value;
-    if (!is_local(program, target) || value->depth > MAX_TERM_DEPTH) {
+    bool is_bookkeeping = !is_named(program, target) && value->variable_mask != 0 &&
+                          sharing_is_settled(forwarder->sharing, target);
+    if ((is_shared(program, target) && !is_bookkeeping) || value->depth > MAX_TERM_DEPTH) {
         return false;
     }
     VariableId source = value->kind == TERM_VARIABLE ? value->symbol.variable : NO_ID;
@@ -133,7 +170,9 @@ static bool derive(const Forwarder *forwarder, const Step *step, Assignment assi
     }
     *equation = (Equation){{target}, 1, value};
     visit_variables(value, add_operand, equation);
-    return is_worth_forwarding(program, equation) && survives_step(forwarder, equation, step, 1);
+    return equation->variable_count <= 1 + MAX_OPERANDS &&
+           survives_step(forwarder, equation, step, 1) &&
+           replace_inputs(forwarder, step, equation) && is_worth_forwarding(program, equation);
 }
 
 static void arrive(Forwarder *forwarder, Equations *brought, LocationId at) {
@@ -153,6 +192,24 @@ static void arrive(Forwarder *forwarder, Equations *brought, LocationId at) {
     known->count = kept;
 }
 
+/* A new thread inherits what is known of variables that nobody writes while it exists. */
+static void bequeath(Forwarder *forwarder, Equations *known, RoutineId routine) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < known->count; i++) {
+        bool is_kept = true;
+        for (uint32_t j = 0; j < known->items[i].variable_count; j++) {
+            VariableId id = known->items[i].variables[j];
+            is_kept &=
+                is_shared(forwarder->program, id) && sharing_is_settled(forwarder->sharing, id);
+        }
+        if (is_kept) {
+            known->items[kept++] = known->items[i];
+        }
+    }
+    known->count = kept;
+    arrive(forwarder, known, program_routine(forwarder->program, routine)->entry);
+}
+
 static void follow(Forwarder *forwarder, const Equations *before, const Step *step) {
     Equation items[MAX_EQUATIONS];
     Equations after = {items, 0, true};
@@ -164,14 +221,19 @@ static void follow(Forwarder *forwarder, const Equations *before, const Step *st
             items[after.count++] = before->items[i];
         }
     }
-    arrive(forwarder, &after, step->to);
+    if (forwarder->order.rank[step->to] > forwarder->order.rank[step->from]) {
+        arrive(forwarder, &after, step->to);
+    }
+    if (step->kind == STEP_CREATE) {
+        bequeath(forwarder, &after, step->started);
+    }
 }
 
-static void visit(Forwarder *forwarder, const Order *order, LocationId at) {
+static void visit(Forwarder *forwarder, LocationId at) {
     Equations *known = &forwarder->at[at];
     uint32_t kept = 0;
     for (uint32_t i = 0; i < known->count; i++) {
-        if (!order->is_head[at] || survives_loop(forwarder, &known->items[i], at)) {
+        if (!forwarder->order.is_head[at] || survives_loop(forwarder, &known->items[i], at)) {
             known->items[kept++] = known->items[i];
         }
     }
@@ -181,12 +243,26 @@ static void visit(Forwarder *forwarder, const Order *order, LocationId at) {
         if (known->count > 0) {
             step_substitute(step, value_by, known);
         }
-        if (!step_is_probe(step) && order->rank[step->to] != NO_ID &&
-            order->rank[step->to] > order->rank[at]) {
+        if (!step_is_probe(step)) {
             follow(forwarder, known, step);
         }
     }
     g_clear_pointer(&known->items, g_free);
+    known->count = 0;
+    known->is_reached = true;
+}
+
+/* A routine that may be started from a later place is visited before all its creates are. */
+static void disinherit_late_children(Forwarder *forwarder) {
+    const Program *program = forwarder->program;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        const Step *step = program_step(program, id);
+        if (step->kind == STEP_CREATE) {
+            LocationId entry = program_routine(program, step->started)->entry;
+            forwarder->at[entry].is_reached |=
+                forwarder->order.rank[entry] <= forwarder->order.rank[step->from];
+        }
+    }
 }
 
 void forward_definitions(Program *program) {
@@ -195,10 +271,15 @@ void forward_definitions(Program *program) {
     g_autofree Equations *at = g_new0(Equations, program->locations->len);
     g_autoptr(GHashTable) loop_writes = g_hash_table_new(NULL, NULL);
     g_autofree LocationId *loop_entry = g_new0(LocationId, program->locations->len + 1);
-    Forwarder forwarder = {program, sharing, liveness_new(program), at, loop_writes, loop_entry};
+    Forwarder forwarder = {program, order,       sharing,   liveness_new_without_roles(program),
+                           at,      loop_writes, loop_entry};
     survey_loops(&forwarder);
+    disinherit_late_children(&forwarder);
     for (uint32_t i = 0; i < order.count; i++) {
-        visit(&forwarder, &order, order.locations[i]);
+        visit(&forwarder, order.locations[i]);
+    }
+    for (LocationId id = 0; id < program->locations->len; id++) {
+        g_free(at[id].items);
     }
     liveness_free(forwarder.liveness);
     program_sweep(program);

@@ -13,12 +13,6 @@ static VariableId found_free(const Program *program, Term literal) {
                : NO_ID;
 }
 
-static const Term *conjuncts_of(const Term *guard, uint32_t *count) {
-    bool is_conjunction = (*guard)->kind == TERM_AND;
-    *count = is_conjunction ? (*guard)->arity : 1;
-    return is_conjunction ? (*guard)->arguments : guard;
-}
-
 static bool is_never_zero(const Program *program, Term value) {
     if (value == NULL || value->sort != SORT_INTEGER) {
         return value == term_true();

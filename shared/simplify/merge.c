@@ -66,8 +66,8 @@ static bool may_unite(const Merger *merger, const Path *first, const Path *secon
         first->guess != second->guess || first->create != NULL || second->create != NULL) {
         return false;
     }
-    bool are_private = first->phase == PHASE_PRIVATE && second->phase == PHASE_PRIVATE;
-    return (is_crowded && (are_private || is_atomic(merger, at))) ||
+    bool are_locked = first->phase == PHASE_LOCKING && second->phase == PHASE_LOCKING;
+    return (is_crowded && (are_locked || is_atomic(merger, at))) ||
            write_the_same(merger->program, first, second);
 }
 
@@ -127,13 +127,22 @@ static bool may_access_new_object(const Program *program, const Path *path, Loca
     return may;
 }
 
+static bool has_one_way_on(const Program *program, const Path *path, LocationId at) {
+    unsigned count = 0;
+    for (const Step *step = steps_begin(program, at); step < steps_end(program, at); step++) {
+        if (step_reads_input(program, step) || !term_is_false(path_read(path, step->guard))) {
+            count += step->kind == STEP_MOVE ? 1 : 2;
+        }
+    }
+    return count == 1;
+}
+
 /* A create is never copied, so that single routines stay single. A join is all that its step does,
  * and the only step from its location. */
 static bool can_go_on(const Merger *merger, const Path *path, LocationId at, guint path_count) {
     const Program *program = merger->program;
-    bool is_plain_move = program_location(program, at)->step_count == 1 &&
-                         steps_begin(program, at)->kind == STEP_MOVE;
-    if ((path->create != NULL && !is_plain_move) ||
+
+    if ((path->create != NULL && !has_one_way_on(program, path, at)) ||
         (path_count > 1 && has_step_of(program, at, STEP_CREATE))) {
         return false;
     }
@@ -252,7 +261,7 @@ void merge_steps(Program *program) {
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
     g_autofree GArray **arrivals = g_new0(GArray *, program->locations->len);
     g_autofree bool *starts_in_section = g_new0(bool, program->routines->len);
-    Liveness *liveness = liveness_new(program);
+    Liveness *liveness = liveness_new_without_roles(program);
     Merger merger = {.program = program,
                      .output = *program,
                      .movers = {program, sharing},

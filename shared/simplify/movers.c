@@ -21,10 +21,7 @@ static bool writes_observed(const Movers *movers, const Step *step) {
 }
 
 static bool is_free_choice(const Program *program, const Step *step) {
-    bool is_free = false;
-    for (uint32_t i = 0; i < step->read_count; i++) {
-        is_free |= variable_is_input(program_variable(program, step->reads[i]));
-    }
+    bool is_free = step_reads_input(program, step);
     for (const Step *other = steps_begin(program, step->from);
          !is_free && other < steps_end(program, step->from); other++) {
         is_free = other != step && !step_is_probe(other) && other->guard != term_not(step->guard) &&

@@ -23,6 +23,12 @@ void merge_steps(Program *program);
 /* Simplifies terms by the ranges of their variables, and narrows the variables' own. */
 void propagate_ranges(Program *program);
 
+/* Removes steps that do nothing, and for safety also those after which nothing matters. */
+void take_shortcuts(Program *program);
+
+/* Lets a thread start after its first step, if that only sets locals to constants. */
+void fold_entries(Program *program);
+
 /* Each of these says whether it has changed anything. */
 bool unroll_loops(Program *program);
 bool clone_routines(Program *program);

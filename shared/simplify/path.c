@@ -74,12 +74,6 @@ static bool is_known(VariableId variable, const void *context) {
            liveness_has(reading->paths->liveness, step->from, variable);
 }
 
-static bool reads_input(const Program *program, const Step *step) {
-    return step_reads_kind(program, step, VARIABLE_INPUT) ||
-           step_reads_kind(program, step, VARIABLE_GUESS) ||
-           step_reads_kind(program, step, VARIABLE_FRESH);
-}
-
 /* Each step chooses its inputs anew, so a second step that has some gets copies. */
 static Term *copy_inputs(Program *program, const Step *step) {
     Term *copies = g_new0(Term, step->read_count);
@@ -98,7 +92,7 @@ static Step read_at_root(Paths *paths, const Path *path, const Step *step) {
     copy.notes = keep(paths, step->notes, step->note_count * sizeof(Note));
     copy.thread_id = keep(paths, step->thread_id, step->thread_id_length * sizeof(Term));
     copy.arguments = keep(paths, step->arguments, step->argument_count * sizeof(Term));
-    bool needs_copies = path->has_input && reads_input(paths->program, step);
+    bool needs_copies = path->has_input && step_reads_input(paths->program, step);
     g_autofree Term *inputs = needs_copies ? copy_inputs(paths->program, step) : NULL;
     Reading reading = {paths, path, step, inputs};
     step_censor_notes(&copy, is_known, &reading);
@@ -117,7 +111,7 @@ static bool matters_after(const Paths *paths, const Step *step, Assignment assig
     if (step_is_probe(step)) {
         return (step->violated & PROPERTY_VALID_MEMTRACK) != 0 && variable->role != ROLE_NONE;
     }
-    return variable->kind == VARIABLE_SHARED ||
+    return variable->kind == VARIABLE_SHARED || variable->role != ROLE_NONE ||
            liveness_has(paths->liveness, step->to, assignment.variable);
 }
 
@@ -188,7 +182,7 @@ bool path_extend(Paths *paths, const Path *path, const Step *step, Path *longer,
     }
     longer->guess = has_guess ? longer->trail : path->guess;
     longer->note_count += composed->note_count;
-    longer->has_input |= reads_input(paths->program, step);
+    longer->has_input |= step_reads_input(paths->program, step);
     longer->is_spurious |= step->is_spurious;
     longer->position = path->position.line == 0 ? step->position : path->position;
     if (step->kind == STEP_CREATE) {

@@ -27,14 +27,14 @@ typedef struct {
 
 /* Paths share their trails, which last as long as this. */
 typedef struct {
-    Program *program; /* read, and given more inputs */
-    const Liveness *liveness;
+    Program *program;         /* read, and given more inputs */
+    const Liveness *liveness; /* without roles */
     GPtrArray *memory;
 } Paths;
 
 static inline void path_clear(Path *path) { g_free(path->values); }
 
-/* A term without inputs at the end of the path, as read at its root. */
+/* A term at the end of the path, as read at its root; its inputs are not kept apart. */
 Term path_read(const Path *path, Term term);
 
 /* The path with one more step, or with a probe at its end. `composed` is that step as read at the

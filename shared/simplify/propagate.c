@@ -1,6 +1,7 @@
 /* The ranges hold in every state that a run can reach, so a term may be replaced by one that equals
  * it within them. What a step does matters only where its guard and `defined` hold. */
 #include "shared/simplify/edit.h"
+#include "shared/simplify/guards.h"
 #include "shared/simplify/passes.h"
 #include "shared/simplify/ranges.h"
 
@@ -11,11 +12,12 @@ static void drop_idle_assignments(const Program *program, Step *step, Valuation 
     for (uint32_t i = 0; i < step->assignment_count; i++) {
         Assignment assignment = step->assignments[i];
         Interval value = valuation_range(valuation, assignment.value);
-        bool is_idle =
-            interval_is_point(value) && is_shared(program, assignment.variable) &&
-            interval_includes(
-                value, valuation_range(valuation, program_term(program, assignment.variable)));
-        if (!is_idle) {
+        /* Other locals may be dead, and then their ranges say nothing. */
+        bool is_live = is_shared(program, assignment.variable) ||
+                       program_variable(program, assignment.variable)->role != ROLE_NONE;
+        Term target = program_term(program, assignment.variable);
+        if (!is_live || !interval_is_point(value) ||
+            !interval_includes(value, valuation_range(valuation, target))) {
             step_assignments(step)[kept++] = assignment;
         }
     }
@@ -23,10 +25,9 @@ static void drop_idle_assignments(const Program *program, Step *step, Valuation 
 }
 
 static void simplify_step(const Program *program, Step *step, Valuation *valuation) {
-    Term guard = valuation_simplify(valuation, step->guard);
-    bool is_possible = valuation_assume(valuation, step->guard);
-    Term defined = valuation_simplify(valuation, step->defined);
-    if (!is_possible || !valuation_assume(valuation, step->defined)) {
+    Term guard = valuation_impose(valuation, guard_without_redundancy(step->guard, valuation));
+    Term defined = valuation_impose(valuation, step->defined);
+    if (term_is_false(guard) || term_is_false(defined)) {
         step->guard = term_false();
         return;
     }
@@ -34,7 +35,8 @@ static void simplify_step(const Program *program, Step *step, Valuation *valuati
     step->guard = step->defined = term_true();
     step_map_terms(step, simplify, valuation);
     step->guard = guard;
-    step->defined = defined;
+    step->defined = defined_given(defined, guard);
+    settle_inputs(program, step, valuation);
 }
 
 static Term filled_with(Sort sort, Number value) {

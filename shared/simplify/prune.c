@@ -171,14 +171,20 @@ static void drop_results(Program *program, const bool *is_needed) {
     }
 }
 
+static void drop_memory_role(Variable *variable) {
+    variable->role = variable->role == ROLE_OBSERVED ? ROLE_OBSERVED : ROLE_NONE;
+}
+
 /* Nothing is lost unless some block can be live, and roles serve only to say what is lost. */
 static void drop_idle_probes(Program *program) {
     bool has_block = false;
     for (VariableId id = 0; id < program->variables->len; id++) {
-        const Variable *variable = program_variable(program, id);
-        bool is_zero =
-            sort_leaf(variable->sort) == SORT_INTEGER && variable->low == 0 && variable->high == 0;
-        has_block |= variable->role == ROLE_LIVE_BLOCK && !is_zero;
+        Variable *variable = program_variable(program, id);
+        if (sort_leaf(variable->sort) == SORT_INTEGER && variable->low == 0 &&
+            variable->high == 0) {
+            drop_memory_role(variable);
+        }
+        has_block |= variable->role == ROLE_LIVE_BLOCK;
     }
     bool needs_waits =
         is_for_liveness(program) || (program->properties & PROPERTY_NO_DEADLOCK) != 0;
@@ -192,8 +198,7 @@ static void drop_idle_probes(Program *program) {
         needs_roles |= tracks && !step_is_impossible(step);
     }
     for (VariableId id = 0; !needs_roles && id < program->variables->len; id++) {
-        Variable *variable = program_variable(program, id);
-        variable->role = variable->role == ROLE_OBSERVED ? ROLE_OBSERVED : ROLE_NONE;
+        drop_memory_role(program_variable(program, id));
     }
 }
 

@@ -16,10 +16,11 @@ static Program *copy_program(const Program *program) {
     return copy;
 }
 
-/* Says whether an arbitrary start has become wider, which may break more ranges. */
+/* Says whether any has become wider. Others may have rested on it, through an arbitrary start or a
+ * lock. */
 static bool widen_ranges(Program *program) {
     g_autoptr(Ranges) ranges = ranges_new(program, false);
-    bool has_new_starts = false;
+    bool has_widened = false;
     for (VariableId id = 0; id < program->variables->len; id++) {
         Variable *variable = program_variable(program, id);
         Interval range = ranges_overall(ranges, id);
@@ -27,10 +28,10 @@ static bool widen_ranges(Program *program) {
             !interval_includes((Interval){variable->low, variable->high}, range)) {
             variable->low = range.low < variable->low ? NUMBER_MIN : variable->low;
             variable->high = range.high > variable->high ? NUMBER_MAX : variable->high;
-            has_new_starts |= variable->initial == NULL && ranges_need_start(ranges, id);
+            has_widened = true;
         }
     }
-    return has_new_starts;
+    return has_widened;
 }
 
 Program *program_relax(const Program *program) {

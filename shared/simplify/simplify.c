@@ -34,8 +34,8 @@ static size_t size_of(const Program *program) {
 /* Says whether another round is likely to find more. */
 static bool run_round(Program *program, Number *last_name) {
     static void (*const passes[])(Program *program) = {
-        drop_harmless_accesses, forward_definitions, prune_program, merge_steps,
-        prune_program,          propagate_ranges,    prune_program,
+        drop_harmless_accesses, forward_definitions, prune_program,    merge_steps,
+        take_shortcuts,         prune_program,       propagate_ranges, prune_program,
     };
     size_t size = size_of(program);
     for (size_t i = 0; i < G_N_ELEMENTS(passes) && !is_decided(program); i++) {
@@ -62,6 +62,7 @@ Program *program_simplify(Program *program) {
         g_array_set_size(program->steps, 0);
         program_seal(program);
     }
+    fold_entries(program);
     prune_program(program);
     Program *compact = compact_program(program);
     program_free(program);

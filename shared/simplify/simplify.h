@@ -8,7 +8,7 @@
  * kind exactly if the first has. Every atomic section without a loop, create or join becomes
  * single steps, so that a thread which would wait inside it waits before it.
  *
- * No loop is removed. For PROPERTIES_LIVENESS the result also has the same infinite runs under each
+ * For PROPERTIES_LIVENESS the result also has the same infinite runs under each
  * kind of fairness, up to steps that change no observed variable. */
 Program *program_simplify(Program *program);
 

@@ -5,12 +5,12 @@
 
 enum { MAX_NAMES = 10000, MAX_CLONES = 16, MAX_CLONED_STEPS = 2048 };
 
-/* A probe is never taken, so it is taken at most once. */
 static bool is_taken_once(const Program *program, const Step *step) {
     const Location *from = program_location(program, step->from);
     return program_routine(program, from->routine)->is_single &&
-           (step_is_probe(step) ||
-            from->component != program_location(program, step->to)->component);
+           (step_is_probe(step)
+                ? !from->is_in_loop
+                : from->component != program_location(program, step->to)->component);
 }
 
 typedef struct {
@@ -31,12 +31,18 @@ static Term name_of(Term variable, void *context) {
     return g_hash_table_lookup(namer->names, variable);
 }
 
-/* The steps that leave one location and its loop exclude each other, so they share their names. */
+/* The steps that leave one location and its loop exclude each other, so they share their names. Its
+ * probes are on before any of these is drawn. */
 static void name_draws_at(Namer *namer, LocationId at) {
     const Program *program = namer->program;
     g_hash_table_remove_all(namer->names);
     for (Step *step = steps_begin(program, at); step < steps_end(program, at); step++) {
         if (step_reads_kind(program, step, VARIABLE_FRESH) && is_taken_once(program, step)) {
+            step_substitute(step, name_of, namer);
+        }
+    }
+    for (Step *step = steps_begin(program, at); step < steps_end(program, at); step++) {
+        if (step_is_probe(step) && g_hash_table_size(namer->names) > 0) {
             step_substitute(step, name_of, namer);
         }
     }

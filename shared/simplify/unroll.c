@@ -7,6 +7,8 @@
 enum {
     MAX_THREAD_ROUNDS = 128,
     MAX_ARRAY_ROUNDS = 64,
+    MAX_SHORT_ROUNDS = 2, /* of a loop that is unrolled whatever it does */
+    MAX_SHORT_STEPS = 128,
     MAX_COPIED_STEPS = 1024, /* of one loop */
     MAX_ADDED_STEPS = 4096,  /* of all */
     MAX_LOOK_BACK = 256,
@@ -104,22 +106,13 @@ static uint32_t copy_for(Unroller *unroller, LocationId location, Term value) {
     return found - 1;
 }
 
-typedef struct {
-    Term counter, value;
-} Binding;
-
-static Term bound_value(Term variable, void *context) {
-    const Binding *binding = context;
-    return variable == binding->counter ? binding->value : NULL;
+static Term given(Replacement binding, Term term) {
+    return term == NULL ? NULL : term_substitute(term, replace_one, &binding);
 }
 
-static Term given(Binding binding, Term term) {
-    return term == NULL ? NULL : term_substitute(term, bound_value, &binding);
-}
-
-static Term next_value(const Unroller *unroller, const Step *step, Binding binding) {
+static Term next_value(const Unroller *unroller, const Step *step, Replacement binding) {
     return writes_counter(unroller, step)
-               ? given(binding, step_value_for(step, binding.counter->symbol.variable))
+               ? given(binding, step_value_for(step, binding.variable->symbol.variable))
                : binding.value;
 }
 
@@ -144,7 +137,7 @@ static bool reach(Unroller *unroller, LocationId location, Term value) {
 
 static bool follow_copy(Unroller *unroller, Copy copy) {
     const Program *program = unroller->program;
-    Binding binding = {unroller->counter, copy.value};
+    Replacement binding = {unroller->counter, copy.value};
     for (const Step *step = steps_begin(program, copy.location);
          step < steps_end(program, copy.location); step++) {
         if (!stays_in_loop(program, step) || term_is_false(given(binding, step->guard))) {
@@ -180,14 +173,16 @@ static bool plan(Unroller *unroller, const Loop *loop, VariableId counter) {
         is_bounded = follow_copy(unroller, g_array_index(unroller->copies, Copy, i));
     }
     guint rounds = g_hash_table_size(unroller->values) - start_count;
+    bool is_short = rounds <= MAX_SHORT_ROUNDS && unroller->step_count <= MAX_SHORT_STEPS;
     return is_bounded && rounds > 0 &&
-           (unroller->handles_threads || (unroller->handles_cells && rounds <= MAX_ARRAY_ROUNDS));
+           (unroller->handles_threads || is_short ||
+            (unroller->handles_cells && rounds <= MAX_ARRAY_ROUNDS));
 }
 
 static void copy_steps(Unroller *unroller, guint index, LocationId first) {
     Program *program = unroller->program;
     Copy copy = g_array_index(unroller->copies, Copy, index);
-    Binding binding = {unroller->counter, copy.value};
+    Replacement binding = {unroller->counter, copy.value};
     for (uint32_t i = 0; i < program_location(program, copy.location)->step_count; i++) {
         Step step = steps_begin(program, copy.location)[i];
         if (term_is_false(given(binding, step.guard))) {
@@ -198,7 +193,7 @@ static void copy_steps(Unroller *unroller, guint index, LocationId first) {
         }
         step.from = first + index;
         program_add_step(program, &step);
-        step_substitute(program_step(program, program->steps->len - 1), bound_value, &binding);
+        step_substitute(program_step(program, program->steps->len - 1), replace_one, &binding);
     }
 }
 

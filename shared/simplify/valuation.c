@@ -1,6 +1,6 @@
 #include "shared/simplify/valuation.h"
 
-#include <assert.h>
+#include "shared/simplify/edit.h"
 
 /* How far an assumption is followed into a term, and how long a sum is solved for its parts. */
 enum { MAX_DESCENT = 6, MAX_SUMMANDS = 6 };
@@ -15,8 +15,7 @@ typedef struct {
 struct Valuation {
     RangeReader read;
     const void *context;
-    Memo *memos; /* by term */
-    uint32_t memo_count;
+    GArray *memos;        /* Memo, by term */
     uint32_t stamp;       /* changes with each assumption */
     uint32_t reset_stamp; /* of the assumptions */
     bool is_contradictory;
@@ -30,8 +29,7 @@ Valuation *valuation_new(RangeReader read, const void *context) {
     Valuation *valuation = g_new(Valuation, 1);
     *valuation = (Valuation){.read = read,
                              .context = context,
-                             .memos = g_new0(Memo, term_count()),
-                             .memo_count = term_count(),
+                             .memos = g_array_new(FALSE, TRUE, sizeof(Memo)),
                              .ranges = g_array_new(FALSE, FALSE, sizeof(Interval)),
                              .terms = g_ptr_array_new()};
     valuation_reset(valuation);
@@ -39,7 +37,7 @@ Valuation *valuation_new(RangeReader read, const void *context) {
 }
 
 void valuation_free(Valuation *valuation) {
-    g_free(valuation->memos);
+    g_array_unref(valuation->memos);
     g_array_unref(valuation->ranges);
     g_ptr_array_unref(valuation->terms);
     g_free(valuation);
@@ -50,9 +48,12 @@ void valuation_reset(Valuation *valuation) {
     valuation->is_contradictory = false;
 }
 
-static Memo *memo_of(const Valuation *valuation, Term term) {
-    assert(term->id < valuation->memo_count);
-    return &valuation->memos[term->id];
+/* Only a term that is newer than all before it moves the memos, and its parts are older. */
+static Memo *memo_of(Valuation *valuation, Term term) {
+    if (term->id >= valuation->memos->len) {
+        g_array_set_size(valuation->memos, term_count());
+    }
+    return &g_array_index(valuation->memos, Memo, term->id);
 }
 
 static Interval truth(bool must_hold, bool may_hold) { return (Interval){must_hold, may_hold}; }
@@ -104,7 +105,7 @@ static Interval bound(Term term, const Interval *arguments) {
 }
 
 static bool lacks_range(Term term, void *context) {
-    const Valuation *valuation = context;
+    Valuation *valuation = context;
     return memo_of(valuation, term)->range_stamp != valuation->stamp;
 }
 
@@ -222,13 +223,40 @@ static void confine(Valuation *valuation, Term term, Interval range, unsigned de
     }
 }
 
-bool valuation_assume(Valuation *valuation, Term condition) {
-    if (!term_is_true(condition)) {
-        confine(valuation, condition, interval_point(1), 0);
-        valuation->stamp++;
-        valuation_range(valuation, condition);
+static int compare_depths(const void *left, const void *right) {
+    Term first = *(const Term *)left;
+    Term second = *(const Term *)right;
+    return (first->depth > second->depth) - (first->depth < second->depth);
+}
+
+/* Shallow conjuncts go first, since their bounds tell most about the others. */
+static Term assume_in_order(Valuation *valuation, Term condition, bool simplifies) {
+    if (term_is_constant(condition)) {
+        return condition;
     }
-    return !valuation->is_contradictory;
+    uint32_t count = 0;
+    const Term *conjuncts = conjuncts_of(&condition, &count);
+    g_autofree Term *sorted = g_memdup2(conjuncts, count * sizeof(Term));
+    qsort(sorted, count, sizeof(Term), compare_depths);
+    for (uint32_t i = 0; i < count && !valuation->is_contradictory; i++) {
+        Term conjunct = sorted[i];
+        sorted[i] = simplifies ? valuation_simplify(valuation, conjunct) : conjunct;
+        confine(valuation, conjunct, interval_point(1), 0);
+        valuation->stamp++;
+    }
+    valuation_range(valuation, condition);
+    if (valuation->is_contradictory) {
+        return term_false();
+    }
+    return simplifies ? term_all(count, sorted) : condition;
+}
+
+bool valuation_assume(Valuation *valuation, Term condition) {
+    return !term_is_false(assume_in_order(valuation, condition, false));
+}
+
+Term valuation_impose(Valuation *valuation, Term condition) {
+    return assume_in_order(valuation, condition, true);
 }
 
 /* How many times `modulus` lies between `start` and each number in `range`, if that is the same. */

@@ -7,7 +7,6 @@
 typedef struct Valuation Valuation;
 typedef Interval (*RangeReader)(VariableId variable, const void *context);
 
-/* It knows only the terms that exist now. */
 Valuation *valuation_new(RangeReader read, const void *context);
 void valuation_free(Valuation *valuation);
 
@@ -16,6 +15,9 @@ void valuation_reset(Valuation *valuation);
 
 /* False if the condition cannot hold. */
 bool valuation_assume(Valuation *valuation, Term condition);
+
+/* The same, but returns a condition that is equivalent under what was assumed before. */
+Term valuation_impose(Valuation *valuation, Term condition);
 
 Interval valuation_range(Valuation *valuation, Term term);
 

@@ -10,6 +10,7 @@
 #include <cmocka.h>
 
 #include "shared/run/replay.h"
+#include "shared/simplify/edit.h"
 #include "shared/simplify/simplify.h"
 #include "tests/support/draft.h"
 #include "tests/support/generator.h"
@@ -88,9 +89,79 @@ static void try_seed(Source source, uint32_t seed) {
     }
 }
 
+/* Some uses of the first scalar become uses of a lock, which is then read and freed by anyone. */
+static void abuse_lock(Program *program, GRand *random) {
+    VariableId lock = 0;
+    while (!g_str_equal(program_variable(program, lock)->name, "lock")) {
+        lock++;
+    }
+    program_variable(program, lock)->high = GREATEST_VALUE;
+    Replacement alias = {program_term(program, 0), program_term(program, lock)};
+    for (StepId id = 0; id < program->steps->len; id++) {
+        Step *step = program_step(program, id);
+        if (step->kind == STEP_BLOCKED || g_rand_int_range(random, 0, 3) != 0) {
+            continue;
+        }
+        step_substitute(step, replace_one, &alias);
+        if (step->assignment_count == 1 && step->assignments[0].variable == 0) {
+            step_assignments(step)->variable = lock;
+        }
+    }
+}
+
+/* Atomic sections begin and end anywhere, even round creates and joins. A thread that waits inside
+ * one may then wait before it, so deadlock is not asked. */
+static void scatter_sections(Program *program, GRand *random) {
+    program->properties &= ~(PropertySet)PROPERTY_NO_DEADLOCK;
+    for (LocationId id = program->routines->len; id < program->locations->len; id++) {
+        Location *location = program_location(program, id);
+        if (location->kind == LOCATION_PLAIN && g_rand_int_range(random, 0, 3) == 0) {
+            location->kind = LOCATION_ATOMIC;
+        }
+    }
+    for (StepId id = 0; id < program->steps->len; id++) {
+        Step *step = program_step(program, id);
+        step->access.is_atomic |= program_location(program, step->from)->kind == LOCATION_ATOMIC;
+    }
+}
+
+/* A few accesses, so that one race does not hide another. */
+static void thin_accesses(Program *program, GRand *random) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        if (program_step(program, id)->kind == STEP_ACCESS && g_rand_int_range(random, 0, 3) != 0) {
+            program_step(program, id)->guard = term_false();
+        }
+    }
+}
+
+/* More is forwarded of what is not named in the source. */
+static void forget_names(Program *program, GRand *random) {
+    for (VariableId id = 0; id < program->variables->len; id++) {
+        program_variable(program, id)->is_named_in_source = g_rand_boolean(random);
+    }
+}
+
+/* Fewer failures leave more that is faint. */
+static void thin_failures(Program *program, GRand *random) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        if (program_step(program, id)->kind == STEP_FAIL && g_rand_int_range(random, 0, 4) != 0) {
+            program_step(program, id)->guard = term_false();
+        }
+    }
+}
+
 static Program *draft_for(uint32_t seed) {
+    static void (*const changes[])(Program *program, GRand *random) = {
+        abuse_lock, scatter_sections, thin_accesses, forget_names, thin_failures};
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    return draft_program(random);
+    Program *program = draft_program(random);
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+        if (g_rand_boolean(random)) {
+            changes[i](program, random);
+        }
+    }
+    program_seal(program);
+    return program;
 }
 
 static void each_assertion_fails_as_before(void **state G_GNUC_UNUSED) {
