@@ -13,7 +13,6 @@ enum {
 
     SYMBOLIC_DELAY = 50000, /* the effort before the first run with symbols */
     SYMBOLIC_SHARE = 3,     /* such runs get one part in this many */
-    MAX_ARRAY_WORDS = 1 << 22,
 };
 
 struct Hunt {
@@ -24,7 +23,7 @@ struct Hunt {
     uint64_t scale_efforts[RUN_SCALES];
     int64_t credit; /* the effort that was granted, less what was spent */
     /* Runs start from `opening` until the walk's effort reaches `opening_end`. */
-    Mark opening;
+    WalkMark opening;
     uint64_t opening_end, next_opening, opening_count;
     bool wants_opening;
 };
@@ -44,18 +43,9 @@ void hunt_free(Hunt *hunt) {
 }
 
 uint32_t hunt_most_threads(const Hunt *hunt) {
-    return MAX(hunt->run.most_threads, hunt->opening.thread_count);
+    return MAX(hunt->run.most_threads, hunt->opening.world.thread_count);
 }
 uint64_t hunt_run_count(const Hunt *hunt) { return hunt->run_count; }
-
-static void start_afresh(Hunt *hunt) {
-    Pool *arrays = &hunt->walk.world->calculator.arrays;
-    if (arrays->used > MAX_ARRAY_WORDS) {
-        pool_release(arrays);
-        pool_init(arrays);
-    }
-    walk_start(&hunt->walk);
-}
 
 /* Runs the first thread alone, up to its last create. A crowd without end gets few such tries. */
 static void play_opening(Hunt *hunt) {
@@ -63,8 +53,8 @@ static void play_opening(Hunt *hunt) {
     World *world = walk->world;
     uint64_t before = walk->effort;
     sampler_vary(&walk->sampler);
-    start_afresh(hunt);
-    hunt->opening = world_mark(world);
+    walk_start(walk);
+    hunt->opening = walk_mark(walk);
     for (uint32_t length = 0, pause = 0; length < MAX_OPENING && pause < MAX_PAUSE_IN_OPENING &&
                                          world->thread_count < MAX_CROWD && !walk->counterexample;
          length++, pause++) {
@@ -73,7 +63,7 @@ static void play_opening(Hunt *hunt) {
             break;
         }
         if (step->kind == STEP_CREATE) {
-            hunt->opening = world_mark(world);
+            hunt->opening = walk_mark(walk);
             pause = 0;
         }
     }
@@ -84,14 +74,15 @@ static void play_opening(Hunt *hunt) {
     hunt->wants_opening = false;
 }
 
-/* The scale that has had least effort, counting the run that it would get. */
+/* The effort that a scale has had, with the run that it would get; long runs count for more. */
+static uint64_t weight_of(const Hunt *hunt, unsigned scale) {
+    return (hunt->scale_efforts[scale] + ((uint64_t)SHORTEST_RUN << scale)) * (1 + scale);
+}
+
 static unsigned next_scale(const Hunt *hunt) {
     unsigned best = 0;
     for (unsigned scale = 1; scale < RUN_SCALES; scale++) {
-        if (hunt->scale_efforts[scale] + ((uint64_t)SHORTEST_RUN << scale) <
-            hunt->scale_efforts[best] + ((uint64_t)SHORTEST_RUN << best)) {
-            best = scale;
-        }
+        best = weight_of(hunt, scale) < weight_of(hunt, best) ? scale : best;
     }
     return best;
 }
@@ -104,7 +95,7 @@ static void play_run(Hunt *hunt) {
     if (is_from_opening) {
         walk_rewind(walk, hunt->opening);
     } else {
-        start_afresh(hunt);
+        walk_start(walk);
     }
     unsigned scale = was_symbolic ? dice_below(&hunt->dice, SYMBOLIC_SCALES) : next_scale(hunt);
     run_play(&hunt->run, (uint32_t)SHORTEST_RUN << scale);

@@ -2,7 +2,7 @@
  *
  * Each run has a style of its own: how seldom a thread is pre-empted, whether threads take turns or
  * are picked at random, and whether one is held back until the others are done. Runs come in all
- * lengths, with about the same effort for each power of two. If the first thread creates a great
+ * lengths, and each power of two gets a share of the effort. If the first thread creates a great
  * many others, that opening is played once and many runs go on from there. */
 #pragma once
 

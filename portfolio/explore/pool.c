@@ -40,7 +40,7 @@ static void double_buckets(Pool *pool) {
     pool->bucket_mask = mask;
 }
 
-static PoolId append(Pool *pool, const uint64_t *words, uint32_t length) {
+PoolId pool_append(Pool *pool, const uint64_t *words, uint32_t length) {
     size_t end = pool->used + 1 + length;
     if (end > pool->capacity) {
         if (end > UINT32_MAX) {
@@ -79,7 +79,7 @@ PoolId pool_add_hashed(Pool *pool, const uint64_t *words, uint32_t length, uint3
             return bucket.id;
         }
     }
-    PoolId id = append(pool, words, length);
+    PoolId id = pool_append(pool, words, length);
     pool->buckets[place] = (PoolBucket){hash, id};
     if (++pool->count > pool->bucket_mask / 4 * 3) {
         double_buckets(pool);

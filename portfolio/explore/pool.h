@@ -28,6 +28,8 @@ typedef struct {
     PoolBucket *buckets;
     size_t bucket_mask;
     size_t count;
+    /* If set, every sequence is added anew, which is quicker; and `used` may be set back. */
+    bool keeps_copies;
 } Pool;
 
 enum { POOL_FIRST = 1 };
@@ -37,6 +39,8 @@ void pool_release(Pool *pool);
 
 /* The id of these words, which do not lie in the pool. `hash` is their pool_hash. */
 PoolId pool_add_hashed(Pool *pool, const uint64_t *words, uint32_t length, uint32_t hash);
+
+PoolId pool_append(Pool *pool, const uint64_t *words, uint32_t length);
 
 size_t pool_bytes(const Pool *pool);
 
@@ -54,7 +58,8 @@ static inline uint32_t pool_hash(const uint64_t *words, uint32_t length) {
 }
 
 static inline PoolId pool_add(Pool *pool, const uint64_t *words, uint32_t length) {
-    return pool_add_hashed(pool, words, length, pool_hash(words, length));
+    return pool->keeps_copies ? pool_append(pool, words, length)
+                              : pool_add_hashed(pool, words, length, pool_hash(words, length));
 }
 
 /* Lets the processor fetch the bucket of a sequence that is about to be added. */

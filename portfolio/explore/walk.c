@@ -1,6 +1,6 @@
 #include "portfolio/explore/walk.h"
 
-enum { INPUT_ATTEMPTS = 12, MAX_DOUBTS = 8 };
+enum { INPUT_ATTEMPTS = 12, MAX_DOUBTS = 8, WORDS_PER_STEP = 4 };
 
 static bool confirm(const Violation *violation, Value condition, void *context) {
     Walk *walk = context;
@@ -25,6 +25,7 @@ void walk_init(Walk *walk, const Layout *layout, Dice *dice) {
                                   .context = walk};
     inspector_init(&walk->inspector);
     world_keep_journal(walk->world);
+    walk->world->calculator.arrays.keeps_copies = true;
 }
 
 void walk_release(Walk *walk) {
@@ -41,13 +42,20 @@ static void watch_first_thread(Walk *walk) {
 }
 
 void walk_start(Walk *walk) {
+    Pool *arrays = &walk->world->calculator.arrays;
+    arrays->used = POOL_FIRST;
     world_start(walk->world);
-    walk->effort += walk->world->layout->shared_count;
+    walk->effort += (walk->world->layout->shared_count + arrays->used) / WORDS_PER_STEP;
     watch_first_thread(walk);
 }
 
-void walk_rewind(Walk *walk, Mark mark) {
-    world_rewind(walk->world, mark);
+WalkMark walk_mark(const Walk *walk) {
+    return (WalkMark){world_mark(walk->world), walk->world->calculator.arrays.used};
+}
+
+void walk_rewind(Walk *walk, WalkMark mark) {
+    world_rewind(walk->world, mark.world);
+    walk->world->calculator.arrays.used = mark.array_words;
     watch_first_thread(walk);
 }
 

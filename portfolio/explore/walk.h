@@ -23,13 +23,19 @@ typedef struct {
     Schedule *counterexample; /* once it is set, the walk is over */
 } Walk;
 
+typedef struct {
+    Mark world;
+    size_t array_words;
+} WalkMark;
+
 /* `walk` and `dice` stay where they are. */
 void walk_init(Walk *walk, const Layout *layout, Dice *dice);
 void walk_release(Walk *walk);
 
 /* Begins from the initial state, or from an earlier moment of the present run. */
 void walk_start(Walk *walk);
-void walk_rewind(Walk *walk, Mark mark);
+WalkMark walk_mark(const Walk *walk);
+void walk_rewind(Walk *walk, WalkMark mark);
 
 /* Takes one of the thread's steps and returns it; NULL if it found none that is enabled. No other
  * thread stands at an atomic location. */
