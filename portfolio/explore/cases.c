@@ -1,6 +1,6 @@
 #include "portfolio/explore/cases.h"
 
-enum { FEW_INPUTS = 4, FEW_INDICES = 16 };
+enum { FEW_INDICES = 16 };
 
 static uint32_t choose(Cases *cases, uint32_t count) {
     if (count == 1) {
@@ -32,9 +32,11 @@ bool cases_advance(Cases *cases) {
     return false;
 }
 
-static bool has_few_values(const Variable *variable) {
-    return variable->sort == SORT_INTEGER && variable->low <= variable->high &&
-           variable->low != NUMBER_MIN && variable->high - FEW_INPUTS < variable->low;
+static const Representatives *representatives_of(Cases *cases, VariableId input) {
+    if (!cases->representatives) {
+        cases->representatives = find_representatives(cases->world->program);
+    }
+    return &cases->representatives[input];
 }
 
 static Value draw(Chooser *chooser, VariableId id) {
@@ -48,9 +50,9 @@ static Value draw(Chooser *chooser, VariableId id) {
         if (variable->sort == SORT_BOOLEAN) {
             return choose(cases, 2);
         }
-        if (has_few_values(variable)) {
-            uint32_t count = (uint32_t)(variable->high - variable->low) + 1;
-            return value_from_number(variable->low + choose(cases, count));
+        const Representatives *few = representatives_of(cases, id);
+        if (few->count > 0) {
+            return value_from_number(few->values[choose(cases, few->count)]);
         }
     }
     return recycler_draw_symbol(cases->recycler, &cases->used, id);
@@ -103,6 +105,7 @@ void cases_init(Cases *cases, const Layout *layout) {
 
 void cases_release(Cases *cases) {
     g_array_unref(cases->trail);
+    g_free(cases->representatives);
     recycler_free(cases->recycler);
     paths_free(cases->paths);
     world_free(cases->world);

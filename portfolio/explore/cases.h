@@ -1,12 +1,13 @@
 /* Goes through all the ways in which a step can turn out.
  *
- * An input with few values takes each in turn; any other becomes a symbol. A symbolic condition
+ * An input with few representatives takes each in turn; any other becomes a symbol. A symbolic condition
  * splits into the cases that the path condition allows. The step is evaluated again for each
  * combination, following a trail of the choices made so far. */
 #pragma once
 
 #include "portfolio/explore/path.h"
 #include "portfolio/explore/recycle.h"
+#include "portfolio/explore/representatives.h"
 
 typedef struct {
     uint32_t taken, count;
@@ -17,6 +18,7 @@ typedef struct {
     World *world;
     Paths *paths;
     Recycler *recycler;
+    Representatives *representatives; /* by variable; NULL until an input is drawn */
     Mentions used;
     GArray *trail;     /* Fork */
     uint32_t position; /* in the trail */

@@ -154,7 +154,8 @@ static inline Value connective(Calculator *calculator, const Expression *express
 }
 
 static inline Value choice(Calculator *calculator, const Expression *expression) {
-    Value condition = calculator_settle(calculator, operand(calculator, expression, 0));
+    Value condition = operand(calculator, expression, 0);
+    condition = calculator->is_in_guard ? condition : calculator_settle(calculator, condition);
     return value_is_plain(condition) ? operand(calculator, expression, condition ? 1 : 2)
                                      : by_terms(calculator, expression);
 }

@@ -49,6 +49,7 @@ typedef struct {
     const Layout *layout;
     Chooser *chooser;
     bool may_split; /* whether the chooser is asked to settle values; at first it is not */
+    bool is_in_guard; /* a guard is decided as a whole, so its choices are not split */
     Pool arrays;
     GArray *draws;           /* Draw: what has been drawn, if not NULL */
     GHashTable *expressions; /* by term */

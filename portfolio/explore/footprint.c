@@ -54,6 +54,7 @@ static void number_variables(Builder *builder) {
             builder->deeds[id] = builder->deed_count;
             builder->deed_count += 2;
         }
+        builder->footprints->is_private[id] = builder->deeds[id] == NO_ID && !variable_is_input(program_variable(program, id));
     }
 }
 
@@ -137,7 +138,7 @@ static void add_control(const Program *program, const Step *step, Footprint *doe
 static void describe_step(Builder *builder, const Step *step) {
     Footprints *footprints = builder->footprints;
     Footprint *does = &footprints->steps[step->id].does;
-    Footprint *minds = &footprints->minds[step->from];
+    Footprint *minds = &footprints->minds[step->id];
     /* A deadlock needs every thread blocked, so no single thread's wait is a deed of its own. */
     Footprint unused = {0};
     add_data(builder, step, step->kind == STEP_BLOCKED ? &unused : does, minds);
@@ -212,7 +213,8 @@ Footprints *footprints_new(const Program *program) {
     Footprints *footprints = g_new0(Footprints, 1);
     footprints->program = program;
     footprints->steps = g_new0(Conduct, program->steps->len + 1);
-    footprints->minds = g_new0(Footprint, program->locations->len);
+    footprints->minds = g_new0(Footprint, program->steps->len + 1);
+    footprints->is_private = g_new(bool, program->variables->len + 1);
     add(&footprints->unblocking, DEED_CREATE);
     add(&footprints->unblocking, DEED_JOIN);
     g_autofree uint32_t *deeds = g_new(uint32_t, program->variables->len + 1);
@@ -227,8 +229,30 @@ Footprints *footprints_new(const Program *program) {
     return footprints;
 }
 
+static bool is_private(const Footprints *footprints, Term condition) {
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
+    term_collect_variables(condition, variables);
+    for (guint i = 0; i < variables->len; i++) {
+        if (!footprints->is_private[((Term)variables->pdata[i])->symbol.variable]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Term footprints_private_guard(const Footprints *footprints, const Step *step) {
+    bool is_conjunction = step->guard->kind == TERM_AND;
+    Term guard = term_true();
+    for (uint32_t i = 0; i < (is_conjunction ? step->guard->arity : 1); i++) {
+        Term conjunct = is_conjunction ? step->guard->arguments[i] : step->guard;
+        guard = is_private(footprints, conjunct) ? term_and(guard, conjunct) : guard;
+    }
+    return guard;
+}
+
 void footprints_free(Footprints *footprints) {
     g_free(footprints->steps);
     g_free(footprints->minds);
+    g_free(footprints->is_private);
     g_free(footprints);
 }

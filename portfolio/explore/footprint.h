@@ -65,13 +65,17 @@ typedef struct {
 typedef struct {
     const Program *program;
     Conduct *steps;
-    /* By location: the deeds of others that its steps and probes do not commute with. That a join
-     * depends on who finishes is left out. */
+    /* By step or probe: the deeds of others that it does not commute with. That a join depends on
+     * who finishes is left out. */
     Footprint *minds;
+    bool *is_private; /* by variable: no input, and no other thread changes it under its reader */
     Gate gates[MAX_GATES];
     unsigned gate_count;
     Footprint unblocking; /* the deeds that may open a gate or change whom a join waits for */
 } Footprints;
 
 Footprints *footprints_new(const Program *program);
+/* The conjuncts of a step's guard that only its own thread can change. */
+Term footprints_private_guard(const Footprints *footprints, const Step *step);
+
 void footprints_free(Footprints *footprints);

@@ -1,5 +1,7 @@
 #include "portfolio/explore/persistent.h"
 
+#include "portfolio/explore/concern.h"
+
 enum { MAX_SEEDS = 8, NOBODY = NO_ID, SEVERAL = NO_ID - 1 };
 
 typedef struct {
@@ -13,6 +15,7 @@ struct Persistence {
     World *world;
     Footprints *footprints;
     Futures *futures;
+    Concerns *concerns;
     const Conduct *open_futures; /* with every gate open */
     const Conduct *sure_futures; /* with every gate closed */
     Expression *gates[MAX_GATES];
@@ -30,6 +33,7 @@ Persistence *persistence_new(World *world) {
     Persistence *self = g_new0(Persistence, 1);
     self->world = world;
     self->footprints = footprints_new(world->program);
+    self->concerns = concerns_new(world, self->footprints);
     self->futures = futures_new(self->footprints);
     self->open_futures = futures_behind(self->futures, 0);
     self->sure_futures =
@@ -42,6 +46,7 @@ Persistence *persistence_new(World *world) {
 }
 
 void persistence_free(Persistence *self) {
+    concerns_free(self->concerns);
     futures_free(self->futures);
     footprints_free(self->footprints);
     g_free(self->members);
@@ -113,8 +118,7 @@ static bool is_free(const Persistence *self, uint32_t thread) {
 /* Whether the free threads can change what the join of `thread` does. */
 static bool can_disturb_join(const Persistence *self, uint32_t thread) {
     uint32_t awaited = self->members[thread].awaited;
-    if (footprints_meet(&self->footprints->minds[world_location(self->world, thread)],
-                        &self->threat)) {
+    if (footprints_meet(concerns_of(self->concerns, thread), &self->threat)) {
         return true;
     }
     if (awaited == SEVERAL) {
@@ -178,18 +182,17 @@ static void assess_threat_roughly(Persistence *self, uint32_t frozen) {
     }
 }
 
-/* Whether `other` can disturb the steps at `location` whatever gates are closed. */
-static bool surely_disturbs(const Persistence *self, uint32_t other, LocationId location) {
+/* Whether `other` can do some of `minds` whatever gates are closed. */
+static bool surely_disturbs(const Persistence *self, uint32_t other, const Footprint *minds) {
     LocationId own = world_location(self->world, other);
     return own != NO_ID &&
-           footprints_meet(&self->footprints->minds[location], &self->sure_futures[own].does) &&
+           footprints_meet(minds, &self->sure_futures[own].does) &&
            !world_place(self->world, own)->is_join;
 }
 
-static bool is_surely_disturbed(const Persistence *self, uint32_t thread) {
-    LocationId location = world_location(self->world, thread);
+static bool is_surely_disturbed(const Persistence *self, uint32_t thread, const Footprint *minds) {
     for (uint32_t other = self->world->thread_count; other-- > 0;) {
-        if (other != thread && surely_disturbs(self, other, location)) {
+        if (other != thread && surely_disturbs(self, other, minds)) {
             return true;
         }
     }
@@ -199,29 +202,29 @@ static bool is_surely_disturbed(const Persistence *self, uint32_t thread) {
 bool persistence_is_alone(Persistence *self, uint32_t thread, const Step *last) {
     const Footprints *footprints = self->footprints;
     LocationId location = world_location(self->world, thread);
-    const Footprint *minds = &footprints->minds[location];
+    Footprint minds = *concerns_of(self->concerns, thread);
     bool is_join = world_place(self->world, location)->is_join;
     self->is_threat_stale |=
         !last || last->kind == STEP_CREATE ||
         (self->is_threat_sharp &&
          footprints_meet(&footprints->steps[last->id].does, &footprints->unblocking));
-    if (footprint_is_empty(minds)) {
+    if (footprint_is_empty(&minds)) {
         return true;
     }
     if (self->is_threat_stale) {
-        if (is_surely_disturbed(self, thread)) {
+        if (is_surely_disturbed(self, thread, &minds)) {
             return false;
         }
         assess_threat_roughly(self, thread);
         self->is_threat_stale = self->is_threat_sharp = false;
     }
-    if (is_join || (!self->is_threat_sharp && footprints_meet(minds, &self->threat))) {
+    if (is_join || (!self->is_threat_sharp && footprints_meet(&minds, &self->threat))) {
         survey(self);
         self->members[thread].is_frozen = true;
         assess_threat(self);
         self->is_threat_sharp = true;
     }
-    return is_join ? !can_disturb_join(self, thread) : !footprints_meet(minds, &self->threat);
+    return is_join ? !can_disturb_join(self, thread) : !footprints_meet(&minds, &self->threat);
 }
 
 static bool disturbs_frozen_join(const Persistence *self, uint32_t thread) {
@@ -244,7 +247,7 @@ static uint32_t grow(Persistence *self, uint32_t seed, const bool *movers, uint3
     for (uint32_t thread = 0; thread < world->thread_count; thread++) {
         self->members[thread].is_frozen = thread == seed;
     }
-    Footprint minds = self->footprints->minds[world_location(world, seed)];
+    Footprint minds = *concerns_of(self->concerns, seed);
     bool has_join = self->members[seed].awaited != NOBODY;
     uint32_t size = 1;
     for (bool has_grown = true; has_grown && size < limit;) {
@@ -255,7 +258,7 @@ static uint32_t grow(Persistence *self, uint32_t seed, const bool *movers, uint3
                                           (has_join && disturbs_frozen_join(self, thread)))) {
                 self->members[thread].is_frozen = has_grown = true;
                 has_join |= self->members[thread].awaited != NOBODY;
-                footprint_merge(&minds, &self->footprints->minds[world_location(world, thread)]);
+                footprint_merge(&minds, concerns_of(self->concerns, thread));
                 size += movers[thread];
             }
         }
@@ -265,9 +268,9 @@ static uint32_t grow(Persistence *self, uint32_t seed, const bool *movers, uint3
 
 /* A shortcut: whether every persistent set with this seed holds every mover. */
 static bool drags_in_all(const Persistence *self, uint32_t seed, const bool *movers) {
-    LocationId location = world_location(self->world, seed);
+    const Footprint *minds = concerns_of(self->concerns, seed);
     for (uint32_t other = 0; other < self->world->thread_count; other++) {
-        if (other != seed && movers[other] && !surely_disturbs(self, other, location)) {
+        if (other != seed && movers[other] && !surely_disturbs(self, other, minds)) {
             return false;
         }
     }

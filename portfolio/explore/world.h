@@ -114,18 +114,26 @@ void world_rewind(World *world, Mark mark);
 /* Forgets the draws that no move of the journal has taken. */
 void world_drop_draws(World *world);
 
+/* From now on, expressions read this thread's locals. */
+static inline void world_turn_to(World *world, uint32_t thread) {
+    Calculator *calculator = &world->calculator;
+    calculator->epoch += calculator->banks[BANK_FRAME] != world->frames[thread];
+    calculator->banks[BANK_FRAME] = world->frames[thread];
+}
+
 /* Begins to look at a step or probe of a thread, with new inputs, and returns its guard and
  * `defined`. For a join that is true: see world_match. */
 static inline Value world_attempt(World *world, uint32_t thread, const Action *action) {
     Calculator *calculator = &world->calculator;
-    if (action->has_inputs || calculator->banks[BANK_FRAME] != world->frames[thread]) {
-        calculator->banks[BANK_FRAME] = world->frames[thread];
-        calculator->epoch++;
-    }
+    world_turn_to(world, thread);
+    calculator->epoch += action->has_inputs;
     if (world->events) {
         world_drop_draws(world);
     }
-    return evaluate(calculator, action->condition);
+    calculator->is_in_guard = true;
+    Value condition = evaluate(calculator, action->condition);
+    calculator->is_in_guard = false;
+    return condition;
 }
 
 /* The following go on with the action that was last attempted. */
