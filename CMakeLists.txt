@@ -9,9 +9,13 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 # Assertions guard verdicts, so they stay on in every build.
 set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 
 add_compile_definitions(_GNU_SOURCE FACET_VERSION="${PROJECT_VERSION}")
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla)
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+set_source_files_properties(shared/system/companion.c PROPERTIES
+                            COMPILE_DEFINITIONS FACET_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
 find_package(MPI REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
@@ -35,14 +39,14 @@ facet_layer(worker facet_portfolio facet_cluster)
 facet_layer(coordinator facet_worker)
 add_executable(facet coordinator/main.c)
 target_link_libraries(facet facet_coordinator)
+# Relocating LLVM's tables would cost every run, and every fork after that.
+target_link_options(facet PRIVATE -no-pie)
 
 # Only a launched run loads MPI.
 add_library(facet_mpi MODULE cluster/mpi/transport.c)
 target_include_directories(facet_mpi PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(facet_mpi MPI::MPI_C PkgConfig::GLIB)
 add_dependencies(facet facet_mpi)
-target_compile_definitions(facet_cluster PRIVATE FACET_MPI_MODULE="$<TARGET_FILE_NAME:facet_mpi>"
-                                                 FACET_MODULES="../lib/facet")
 install(TARGETS facet DESTINATION bin)
 install(TARGETS facet_mpi DESTINATION lib/facet)
 
@@ -52,7 +56,7 @@ include(cmake/boogie_front_end.cmake)
 enable_testing()
 file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)
 file(GLOB test_support CONFIGURE_DEPENDS tests/support/*.c)
-add_custom_target(tests)
+add_custom_target(tests DEPENDS facet)
 if(test_support)
   add_library(facet_test_support STATIC EXCLUDE_FROM_ALL ${test_support})
   target_link_libraries(facet_test_support PUBLIC facet_portfolio)
@@ -63,6 +67,7 @@ foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} EXCLUDE_FROM_ALL ${source})
   target_link_libraries(${name} facet_test_support cmocka)
+  add_dependencies(${name} facet-clang)
   add_dependencies(tests ${name})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()

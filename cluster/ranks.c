@@ -5,6 +5,7 @@
 
 #include "cluster/hub.h"
 #include "cluster/launcher.h"
+#include "shared/system/companion.h"
 
 enum { NAME_BYTES = 128 };
 
@@ -14,16 +15,8 @@ typedef struct {
 } Whereabouts;
 
 const Transport *ranks_load_transport(GError **error) {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", error);
-    if (program == NULL) {
-        return NULL;
-    }
-    g_autofree char *folder = g_path_get_dirname(program);
-    g_autofree char *beside = g_build_filename(folder, FACET_MPI_MODULE, NULL);
-    g_autofree char *installed = g_build_filename(folder, FACET_MODULES, FACET_MPI_MODULE, NULL);
-    /* MPI's own plugins need its symbols to be global. */
-    void *module = dlopen(g_file_test(beside, G_FILE_TEST_EXISTS) ? beside : installed,
-                          RTLD_NOW | RTLD_GLOBAL);
+    g_autofree char *path = companion_path("libfacet_mpi.so");
+    void *module = dlopen(path, RTLD_NOW | RTLD_GLOBAL); /* MPI's own plugins need its symbols */
     const Transport *transport = module == NULL ? NULL : dlsym(module, "facet_transport");
     if (transport == NULL || !g_str_equal(transport->version, FACET_VERSION)) {
         g_set_error(error, HUB_ERROR, 0, "cannot load MPI: %s",

@@ -4,7 +4,6 @@
 #include "cluster/network.h"
 #include "cluster/transport.h"
 
-/* Loads the module from beside the program, or from where it was installed. */
 const Transport *ranks_load_transport(GError **error);
 
 /* Starts the transport and returns the number of ranks. On rank 0, appends their `seats`. */

@@ -168,7 +168,7 @@ Number linear_content(const Linear *sum) {
 }
 
 Term linear_divide(const Linear *sum, Number divisor, Number constant) {
-    Number nearby[SHORT_LIST];
+    Number nearby[SHORT_LIST] = {0};
     Number *coefficients = sum->count <= SHORT_LIST ? nearby : g_new(Number, sum->count);
     for (size_t i = 0; i < sum->count; i++) {
         coefficients[i] = sum->coefficients[i] / divisor;

@@ -7,9 +7,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "shared/system/companion.h"
+
 static const char *const FIXED_FLAGS[] = {
-    FACET_CLANG, "-c", "-emit-llvm", "-o", "-", "-std=gnu11", "-w", "-ferror-limit=3",
-    "-fno-color-diagnostics", "-fno-crash-diagnostics",
+    "-c", "-emit-llvm", "-o", "-", "-std=gnu11", "-w", "-ferror-limit=3", "-fno-color-diagnostics",
+    "-fno-crash-diagnostics",
     /* Older C, as compilers before clang 16 took it. */
     "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
     "-Wno-error=int-conversion", "-Wno-error=incompatible-function-pointer-types",
@@ -43,6 +45,8 @@ static void drop_input_labels(GStrvBuilder *command) {
 
 static GStrv command_line(const Task *task, const char *path) {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_autofree char *compiler = companion_path("facet-clang");
+    g_strv_builder_add(command, compiler);
     add_flags(command, FIXED_FLAGS, G_N_ELEMENTS(FIXED_FLAGS));
     drop_input_labels(command);
     if (task->data_model != DATA_MODEL_HOST) {
