@@ -1,5 +1,6 @@
 /* Where threads begin. All threads that run one function of the user's share one routine. */
 #include "shared/frontend/c/importer.h"
+#include "shared/frontend/c/main_parameters.h"
 
 /* The operands of __facet_spawn. */
 enum { SPAWN_START, SPAWN_SELF, SPAWN_FUNCTION, SPAWN_ARGUMENT };
@@ -19,27 +20,6 @@ static RegisterId address_of(Importer *importer, LLVMValueRef function) {
     return flat_address(importer->flat, site_of_global(importer, function), 0);
 }
 
-/* clang stores each parameter in a slot, whether or not anything reads it. */
-static bool is_read(LLVMValueRef parameter) {
-    for (LLVMUseRef use = LLVMGetFirstUse(parameter); use != NULL; use = LLVMGetNextUse(use)) {
-        LLVMValueRef store = LLVMIsAStoreInst(LLVMGetUser(use));
-        LLVMValueRef slot = store == NULL ? NULL : LLVMIsAAllocaInst(LLVMGetOperand(store, 1));
-        if (slot == NULL || LLVMGetNextUse(LLVMGetFirstUse(slot)) != NULL) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Making argv takes a loop, which a main that ignores it should not pay for. */
-static unsigned count_read_parameters(LLVMValueRef function) {
-    unsigned count = LLVMCountParams(function);
-    while (count > 0 && !is_read(LLVMGetParam(function, count - 1))) {
-        count--;
-    }
-    return count;
-}
-
 void import_first_thread(Importer *importer) {
     LLVMModuleRef module = importer->module->module;
     LLVMValueRef main = LLVMGetNamedFunction(module, "main");
@@ -49,8 +29,9 @@ void import_first_thread(Importer *importer) {
         emit_unsupported(importer, "a function with the constructor or destructor attribute");
     }
     g_autoptr(GArray) arguments = arguments_new(
-        2, (RegisterId[]){address_of(importer, main),
-                          flat_constant(importer->flat, 32, count_read_parameters(main))});
+        3, (RegisterId[]){address_of(importer, main),
+                          flat_constant(importer->flat, 32, count_read_parameters(main)),
+                          flat_constant(importer->flat, 32, count_read_arguments(main))});
     emit_call(importer, LLVMGetNamedFunction(module, "__facet_start"), arguments);
     emit(importer, (Op){.kind = OP_STOP});
 }

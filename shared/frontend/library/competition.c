@@ -25,10 +25,15 @@ UNSIGNED_INPUT(ulong, unsigned long)
 UNSIGNED_INPUT(ulonglong, unsigned long long)
 UNSIGNED_INPUT(size_t, size_t)
 UNSIGNED_INPUT(sector_t, uint64_t)
+UNSIGNED_INPUT(pthread_t, unsigned long)
 UNSIGNED_INPUT(u8, uint8_t)
 UNSIGNED_INPUT(u16, uint16_t)
 UNSIGNED_INPUT(u32, uint32_t)
 UNSIGNED_INPUT(u64, uint64_t)
+
+void *__VERIFIER_nondet_pointer(void) {
+    return (void *)(uintptr_t)__facet_unsigned_input(UINTPTR_MAX);
+}
 
 /* Floating point is not modelled: whatever is converted to it becomes any value. */
 float __VERIFIER_nondet_float(void) { return (float)__facet_guess(LLONG_MIN, LLONG_MAX); }

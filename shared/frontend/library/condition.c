@@ -1,11 +1,11 @@
 /* Condition variables.
  *
- * A wait may end spuriously at any moment, so signals add no behaviour: for every property but
- * no-deadlock, a wait is an unlock and a lock. For no-deadlock, each signal that finds a sleeper
- * leaves a wake-up, which any thread that was waiting at that moment may take. */
+ * A wait may end spuriously at any moment, so signals add no behaviour: to find an error, a wait
+ * is an unlock and a lock. Where it matters whether a wait must end, each signal that finds a
+ * sleeper leaves a wake-up, which any thread that was waiting at that moment may take. */
 #include "shared/frontend/library/thread.h"
 
-#define COUNTS_WAITERS __facet_asked(PROPERTY_NO_DEADLOCK)
+#define COUNTS_WAITERS __facet_asked(PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS)
 
 typedef struct {
     int waiters;
@@ -103,19 +103,4 @@ int pthread_cond_destroy(pthread_cond_t *condition) {
     }
     __facet_end();
     return 0;
-}
-
-int pthread_condattr_init(pthread_condattr_t *attributes) {
-    touch(attributes);
-    return 0;
-}
-
-int pthread_condattr_destroy(pthread_condattr_t *attributes) {
-    touch(attributes);
-    return 0;
-}
-
-int pthread_condattr_setclock(pthread_condattr_t *attributes, clockid_t clock) {
-    touch(attributes);
-    return clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC ? 0 : EINVAL;
 }

@@ -74,9 +74,9 @@ void *__facet_join(void *self);
 
 /* The library defines these for the front end:
  *
- *   void __facet_start(int (*main)(int, char **, char **), int parameter_count);
- *     The first thread: makes argv, calls main, then exit. The count leaves out the parameters
- *     after the last one that main reads.
+ *   void __facet_start(int (*main)(int, char **, char **), int parameter_count, int argv_reach);
+ *     The first thread: makes argv, calls main, then exit. The counts go up to the last parameter,
+ *     and the last entry of argv, that main reads.
  *   memcpy, memmove, memset, and __facet_{memcpy,memmove,memset}_{2,4,8} with the same signatures,
  *     which go by units of that many bytes and are used where size and alignment allow.
  *

@@ -129,11 +129,6 @@ int pthread_mutexattr_gettype(const pthread_mutexattr_t *attributes, int *kind) 
     return 0;
 }
 
-int pthread_mutexattr_destroy(pthread_mutexattr_t *attributes) {
-    touch(attributes);
-    return 0;
-}
-
 int pthread_spin_lock(pthread_spinlock_t *is_locked) {
     __facet_begin();
     __facet_await(!*is_locked, "a spin lock");

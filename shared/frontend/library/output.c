@@ -2,6 +2,7 @@
 #include "shared/frontend/library/format.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 static int streams[3];
 FILE *stdin = (FILE *)&streams[0];
@@ -83,13 +84,17 @@ int fputc(int character, FILE *stream) {
 
 int putc(int character, FILE *stream) { return fputc(character, stream); }
 
-size_t fwrite(const void *items, size_t size, size_t count, FILE *stream) {
-    touch(stream);
+static void check_bytes(const void *bytes, size_t size) {
     if (READS_ARE_CHECKED) {
-        for (size_t i = 0; i < size * count; i++) {
-            (void)((const volatile char *)items)[i];
+        for (size_t i = 0; i < size; i++) {
+            (void)((const volatile char *)bytes)[i];
         }
     }
+}
+
+size_t fwrite(const void *items, size_t size, size_t count, FILE *stream) {
+    touch(stream);
+    check_bytes(items, size * count);
     return size == 0 ? 0 : count;
 }
 
@@ -103,3 +108,12 @@ int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
 }
 
 void setbuf(FILE *stream, char *buffer) { setvbuf(stream, buffer, _IOFBF, BUFSIZ); }
+
+/* Only the standard streams are open. */
+ssize_t write(int descriptor, const void *bytes, size_t size) {
+    if (descriptor != STDOUT_FILENO && descriptor != STDERR_FILENO) {
+        __facet_unsupported("writing to a file");
+    }
+    check_bytes(bytes, size);
+    return (ssize_t)size;
+}

@@ -4,7 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MAX_ARGUMENTS = 1 << 28, MAX_ARGUMENT_LENGTH = 131071, MAX_EXIT_HANDLERS = 32 };
+enum {
+    MAX_ARGUMENTS = 1 << 28,
+    MAX_ARGUMENT_LENGTH = 131071,
+    MAX_EXIT_HANDLERS = 32,
+    MAX_PROCESSORS = 8192,
+};
 
 static void (*exit_handlers[MAX_EXIT_HANDLERS])(void);
 static int exit_handler_count;
@@ -16,21 +21,36 @@ static char *any_string(void) {
     return text;
 }
 
-static char **any_strings(int count) {
+static void fill_entry(char **strings, int index, int count, int reach) {
+    if (index < reach && index < count) {
+        strings[index] = any_string();
+    }
+}
+
+/* Only the first `reach` entries can be read. A few of them need no loop. */
+static char **any_strings(int count, int reach) {
     char **strings = __facet_allocate_static(((size_t)count + 1) * sizeof(char *), true);
-    for (int i = 0; i < count; i++) {
-        strings[i] = any_string();
+    if (reach <= 4) {
+        fill_entry(strings, 0, count, reach);
+        fill_entry(strings, 1, count, reach);
+        fill_entry(strings, 2, count, reach);
+        fill_entry(strings, 3, count, reach);
+    } else {
+        for (int i = 0; i < count && i < reach; i++) {
+            strings[i] = any_string();
+        }
     }
     return strings;
 }
 
-void __facet_start(int (*main)(int, char **, char **), int parameter_count) {
+void __facet_start(int (*main)(int, char **, char **), int parameter_count, int argv_reach) {
     if (parameter_count == 0) {
         main(1, NULL, NULL);
     } else {
         int count = (int)__facet_input(1, MAX_ARGUMENTS);
-        main(count, parameter_count > 1 ? any_strings(count) : NULL,
-             parameter_count > 2 ? any_strings((int)__facet_input(0, MAX_ARGUMENTS)) : NULL);
+        main(count, parameter_count > 1 ? any_strings(count, argv_reach) : NULL,
+             parameter_count > 2 ? any_strings((int)__facet_input(0, MAX_ARGUMENTS), INT_MAX)
+                                 : NULL);
     }
     __facet_run_exit();
 }
@@ -100,3 +120,26 @@ int *__errno_location(void) {
     static _Thread_local int error;
     return &error;
 }
+
+pid_t getpid(void) {
+    static pid_t id;
+    pid_t drawn = (pid_t)__facet_input(1, INT_MAX);
+    __facet_begin();
+    if (id == 0) {
+        id = drawn;
+    }
+    pid_t result = id;
+    __facet_end();
+    return result;
+}
+
+long sysconf(int name) {
+    if (name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) {
+        return (long)__facet_input(1, MAX_PROCESSORS); /* they may go offline at any time */
+    }
+    return (long)__facet_guess(-1, LONG_MAX);
+}
+
+/* Only a longjmp makes these return again, and that is not modelled. */
+int _setjmp(void *context) { return 0; }
+int __sigsetjmp(void *context, int saves_signals) { return 0; }

@@ -25,6 +25,7 @@ static bool has_first_thread_ended;
 static void *first_thread_result;
 static unsigned running_threads = 1;
 static _Thread_local Thread *current = &first_thread;
+static _Thread_local int cleanup_handlers;
 
 pthread_t __facet_self(void) { return (pthread_t)current; }
 pthread_t pthread_self(void) { return (pthread_t)current; }
@@ -128,7 +129,16 @@ int pthread_detach(pthread_t id) {
     return 0;
 }
 
-void pthread_exit(void *result) { finish(result); }
+/* The macros pthread_cleanup_push and _pop call these, and run a popped handler themselves. */
+void __pthread_register_cancel(__pthread_unwind_buf_t *frame) { cleanup_handlers++; }
+void __pthread_unregister_cancel(__pthread_unwind_buf_t *frame) { cleanup_handlers--; }
+
+void pthread_exit(void *result) {
+    if (USES(__pthread_register_cancel) && cleanup_handlers > 0) {
+        __facet_unsupported("pthread_exit inside pthread_cleanup_push");
+    }
+    finish(result);
+}
 
 int pthread_attr_init(pthread_attr_t *attributes) {
     ((Attributes *)attributes)->detach_state = PTHREAD_CREATE_JOINABLE;
@@ -146,20 +156,4 @@ int pthread_attr_setdetachstate(pthread_attr_t *attributes, int state) {
 int pthread_attr_getdetachstate(const pthread_attr_t *attributes, int *state) {
     *state = ((const Attributes *)attributes)->detach_state;
     return 0;
-}
-
-int pthread_attr_destroy(pthread_attr_t *attributes) {
-    touch(attributes);
-    return 0;
-}
-
-int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size) {
-    enum { SMALLEST_STACK = 16384 };
-    touch(attributes);
-    return size < SMALLEST_STACK ? EINVAL : 0;
-}
-
-int pthread_attr_setscope(pthread_attr_t *attributes, int scope) {
-    touch(attributes);
-    return scope == PTHREAD_SCOPE_SYSTEM ? 0 : ENOTSUP;
 }

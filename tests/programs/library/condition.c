@@ -4,6 +4,7 @@
 // expect: FALSE(unreach-call) with -D CHECK=if(!is_ready)
 // expect: TRUE with --property no-deadlock -D CHECK=if(!is_ready)
 // expect: FALSE(no-deadlock) with --property no-deadlock -D CHECK=
+// expect: TRUE with --property termination -D CHECK=while(!is_ready)
 #include <assert.h>
 #include <pthread.h>
 
