@@ -3,6 +3,8 @@
 #include "portfolio/invariants/affine_hull.h"
 #include "portfolio/invariants/instance.h"
 
+enum { MAX_FACTOR = 64 };
+
 /* What has held in all states that met one of the vocabulary's conditions. */
 typedef struct {
     AffineHull *hull;
@@ -94,6 +96,10 @@ bool conjecture_admit(Conjecture *conjecture, Sample *sample) {
 void conjecture_retract(Conjecture *conjecture, Term fact) {
     g_hash_table_add(conjecture->retracted, (gpointer)fact);
     conjecture->are_facts_stale = true;
+    guint claim = 0;
+    if (g_ptr_array_find(conjecture->vocabulary->claims, fact, &claim)) {
+        conjecture->regions[0].is_broken[claim] = true;
+    }
 }
 
 /* False if the fact has been retracted. */
@@ -114,9 +120,43 @@ static bool state(Conjecture *conjecture, size_t region, Term conclusion) {
     return true;
 }
 
+/* An equality with large factors comes from too few states, and is slow to refute. */
+static bool is_plausible(Term sum) {
+    for (uint32_t i = 0; sum->kind == TERM_SUM && i < sum->arity; i++) {
+        if (ABS(sum->coefficients[i]) > MAX_FACTOR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool mentions_wrapping(const Vocabulary *vocabulary, Term sum) {
+    for (guint i = 0; i < vocabulary->wrapping->len; i++) {
+        if (sum_coefficient(sum, terms_at(vocabulary->wrapping, i)) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_product(Term sum) {
+    for (uint32_t i = 0; i < sum->arity; i++) {
+        if (sum->arguments[i]->kind == TERM_PRODUCT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where a variable wraps round, an equality that fails may still hold as a congruence. */
 static void state_zero(Conjecture *conjecture, size_t region, Term sum) {
     unsigned width = conjecture->vocabulary->wrap_width;
-    if (!state(conjecture, region, term_equal(sum, term_integer(0))) && width > 0) {
+    bool may_wrap = mentions_wrapping(conjecture->vocabulary, sum);
+    if (!is_plausible(sum)) {
+        return;
+    }
+    if ((may_wrap && has_product(sum)) ||
+        (!state(conjecture, region, term_equal(sum, term_integer(0))) && may_wrap)) {
         state(conjecture, region, term_equal(term_wrap(sum, width, false), term_integer(0)));
     }
 }
@@ -140,7 +180,8 @@ static void state_equalities(Conjecture *conjecture, size_t region) {
     const AffineHull *hull = conjecture->regions[region].hull;
     g_autoptr(GPtrArray) sums = g_ptr_array_new();
     for (guint i = 0; i < quantities->len; i++) {
-        if (affine_hull_determines(hull, i) &&
+        /* What relates products alone follows from the linear equalities. */
+        if (affine_hull_determines(hull, i) && terms_at(quantities, i)->kind != TERM_PRODUCT &&
             (region == 0 || !affine_hull_determines(conjecture->regions[0].hull, i))) {
             Term sum = affine_hull_equation(hull, i, (const Term *)quantities->pdata);
             state_zero(conjecture, region, sum);

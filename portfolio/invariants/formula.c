@@ -54,48 +54,6 @@ Term terms_conjunction(const GPtrArray *terms) {
     return terms->len == 0 ? term_true() : term_all(terms->len, (const Term *)terms->pdata);
 }
 
-Number sum_coefficient(Term sum, Term atom) {
-    for (uint32_t i = 0; sum->kind == TERM_SUM && i < sum->arity; i++) {
-        if (sum->arguments[i] == atom) {
-            return sum->coefficients[i];
-        }
-    }
-    return sum == atom;
-}
-
-Number sum_linear_coefficient(Term sum, Term variable) {
-    for (uint32_t i = 0; sum->kind == TERM_SUM && i < sum->arity; i++) {
-        if (sum->arguments[i] != variable && term_mentions(sum->arguments[i], variable)) {
-            return 0;
-        }
-    }
-    return sum_coefficient(sum, variable);
-}
-
-Number sum_constant(Term sum) {
-    return sum->kind == TERM_SUM || sum->kind == TERM_CONSTANT ? sum->value : 0;
-}
-
-Term sum_without_constant(Term sum) { return term_subtract(sum, term_integer(sum_constant(sum))); }
-
-Term sum_divide(Term sum, Number divisor) {
-    if (divisor == 1 || divisor == -1) {
-        return term_scale(divisor, sum);
-    }
-    if ((sum->kind != TERM_SUM && !term_is_constant(sum)) || sum->value % divisor != 0) {
-        return NULL;
-    }
-    Term quotient = term_integer(sum->value / divisor);
-    for (uint32_t i = 0; i < sum->arity; i++) {
-        if (sum->coefficients[i] % divisor != 0) {
-            return NULL;
-        }
-        quotient =
-            term_add(quotient, term_scale(sum->coefficients[i] / divisor, sum->arguments[i]));
-    }
-    return quotient;
-}
-
 static Term look_up(Term variable, void *values) { return g_hash_table_lookup(values, variable); }
 
 Term formula_substitute(Term term, GHashTable *values) {

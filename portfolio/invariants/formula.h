@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shared/program/program.h"
+#include "shared/term/summands.h"
 
 static inline Term terms_at(const GPtrArray *terms, size_t index) { return terms->pdata[index]; }
 static inline void terms_append(GPtrArray *terms, Term term) {
@@ -22,18 +23,6 @@ void terms_add_conjuncts(GPtrArray *terms, Term formula);
 void terms_add_subterms(GPtrArray *terms, Term term, TermKind kind);
 
 Term terms_conjunction(const GPtrArray *terms);
-
-/* The factor of `atom` in `sum`, which may be any integer term; 0 if it is no summand. */
-Number sum_coefficient(Term sum, Term atom);
-
-/* The same factor, but 0 also if `variable` occurs in any other way. */
-Number sum_linear_coefficient(Term sum, Term variable);
-
-Number sum_constant(Term sum);
-Term sum_without_constant(Term sum);
-
-/* NULL unless `divisor`, which is not 0, divides the constant and each factor. */
-Term sum_divide(Term sum, Number divisor);
 
 /* Replaces, all at once, the variables that `values` maps to terms. */
 Term formula_substitute(Term term, GHashTable *values);

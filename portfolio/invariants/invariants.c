@@ -235,7 +235,7 @@ static bool make_inductive(Guesser *guesser) {
 InvariantStatus invariants_guess(Prover *prover, const Flow *flow, GuessLevel level, GRand *random,
                                  GPtrArray *invariants) {
     g_autoptr(GArray) vocabularies = vocabularies_new(flow, level, prover->any_index);
-    if (level == GUESS_UNIVERSAL && g_array_index(vocabularies, Vocabulary, 0).any_index == NULL) {
+    if (vocabularies == NULL) {
         return INVARIANTS_TOO_WEAK;
     }
     g_autoptr(GPtrArray) conjectures =

@@ -22,12 +22,6 @@ static void replace_in_all(GPtrArray *facts, Term old, Term replacement) {
     }
 }
 
-/* The value of `variable` that makes `sum` zero, if its factor is 1 or -1; else NULL. */
-static Term solve_sum(Term sum, Term variable) {
-    Number factor = sum_linear_coefficient(sum, variable);
-    return factor == 1 || factor == -1 ? term_subtract(variable, term_scale(factor, sum)) : NULL;
-}
-
 /* What `fact` says that `variable` is; or NULL. */
 static Term definition_by_equality(Term fact, Term variable) {
     if (fact == variable || (fact->kind == TERM_NOT && fact->arguments[0] == variable)) {
@@ -39,7 +33,7 @@ static Term definition_by_equality(Term fact, Term variable) {
             return other;
         }
     }
-    return fact->kind == TERM_IS_ZERO ? solve_sum(fact->arguments[0], variable) : NULL;
+    return fact->kind == TERM_IS_ZERO ? sum_solve(fact->arguments[0], variable) : NULL;
 }
 
 /* x == wrap(v + e) gives v == wrap(x - e), if v lies within the range of that wrap. */
@@ -55,7 +49,7 @@ static Term definition_by_congruence(const Program *program, Term fact, Term var
         if (sum_coefficient(fact->arguments[0], wrap) != 0 && wrap->low <= declaration->low &&
             declaration->high <= wrap->high) {
             Term sum = formula_replace(fact->arguments[0], wrap, wrap->arguments[0]);
-            Term value = solve_sum(sum, variable);
+            Term value = sum_solve(sum, variable);
             if (value != NULL) {
                 return term_wrap(value, wrap->width, wrap->is_signed);
             }

@@ -2,11 +2,13 @@
 
 #include "portfolio/invariants/danger.h"
 #include "portfolio/invariants/segment.h"
+#include "shared/simplify/valuation.h"
 
 enum {
     MAX_QUANTITIES = 48,
     MAX_CLAIMS = 1200,
     MAX_CONDITIONS = 48,
+    MAX_STRIDE = 16,
     MAX_WORD_SIZE = 24,
     SMALL_CONSTANT = 1 << 24, /* a comparison with a larger one is about a type's range */
 };
@@ -20,7 +22,11 @@ typedef struct {
     GPtrArray *reads;
     GPtrArray *counters;   /* variables that a loop changes by a constant */
     GPtrArray *increments; /* other terms that a loop adds to a variable */
+    GPtrArray *sums;       /* the variables that those are added to */
+    GPtrArray *flags;      /* variables of two values that a loop turns over */
+    GPtrArray *wrapping;
     GPtrArray *products;
+    GPtrArray *remainders;
     Segments segments;
     unsigned wrap_width;
 } Stock;
@@ -37,23 +43,44 @@ static void take_subterm(Term term, void *context) {
         terms_add(stock->reads, term);
     } else if (term->kind == TERM_PRODUCT) {
         terms_add(stock->products, term);
-    } else if (term->kind == TERM_WRAP && term->width >= 32) {
-        stock->wrap_width =
-            stock->wrap_width == 0 ? term->width : MIN(stock->wrap_width, term->width);
+    } else if (term->kind == TERM_MOD) {
+        terms_add(stock->remainders, term);
     }
 }
 
+static bool turns_over(Term variable, Term value) {
+    if (variable->sort != SORT_INTEGER) {
+        return variable->sort == SORT_BOOLEAN && value == term_not(variable);
+    }
+    Term zero = term_integer(0);
+    Term one = term_integer(1);
+    return formula_replace(value, variable, zero) == one &&
+           formula_replace(value, variable, one) == zero;
+}
+
 static void take_change(Stock *stock, Term variable, Term value) {
+    if (turns_over(variable, value)) {
+        terms_add(stock->flags, variable);
+    }
+    if (value->kind == TERM_WRAP && value->width >= 32) {
+        stock->wrap_width =
+            stock->wrap_width == 0 ? value->width : MIN(stock->wrap_width, value->width);
+        terms_add(stock->wrapping, variable);
+    }
     value = value->kind == TERM_WRAP ? value->arguments[0] : value;
     if (value->kind != TERM_SUM || sum_coefficient(value, variable) != 1) {
         return;
     }
     if (value->arity == 1) {
         terms_add(stock->counters, variable);
+        if (ABS(value->value) > 1 && ABS(value->value) <= MAX_STRIDE) {
+            terms_add(stock->remainders, term_mod(variable, term_integer(ABS(value->value))));
+        }
     }
     for (uint32_t i = 0; i < value->arity; i++) {
         if (value->arguments[i] != variable && value->arguments[i]->kind == TERM_VARIABLE) {
             terms_add(stock->increments, value->arguments[i]);
+            terms_add(stock->sums, variable);
         }
     }
 }
@@ -93,33 +120,85 @@ static void add_meaningful(GPtrArray *chosen, const GPtrArray *words, const GPtr
     }
 }
 
-/* A sum that grows by `c` in each round is a multiple of `c` by the number of rounds. */
-static void add_products(Stock *stock) {
-    for (guint i = 0; i < stock->counters->len; i++) {
-        for (guint j = 0; j < stock->increments->len; j++) {
-            Term increment = terms_at(stock->increments, j);
-            if (!terms_have(stock->counters, increment)) {
-                terms_add(stock->products, term_multiply(terms_at(stock->counters, i), increment));
+/* The counters, and the variables that they are compared with. */
+static GPtrArray *round_counts(const Stock *stock) {
+    GPtrArray *counts = g_ptr_array_copy(stock->counters, NULL, NULL);
+    for (guint i = 0; i < stock->comparisons->len; i++) {
+        Term sum = terms_at(stock->comparisons, i)->arguments[0];
+        for (guint j = 0; j < stock->counters->len; j++) {
+            if (sum_coefficient(sum, terms_at(stock->counters, j)) != 0) {
+                term_collect_variables(sum, counts);
             }
         }
     }
+    return counts;
+}
+
+/* A sum that grows by `c` in each round is a multiple of `c` by the number of rounds. */
+static void add_products(Stock *stock) {
+    g_autoptr(GPtrArray) counts = round_counts(stock);
+    for (guint i = 0; i < stock->increments->len; i++) {
+        Term increment = terms_at(stock->increments, i);
+        for (guint j = 0; j < counts->len && !terms_have(stock->sums, increment); j++) {
+            if (terms_at(counts, j)->sort == SORT_INTEGER) {
+                terms_add(stock->products, term_multiply(terms_at(counts, j), increment));
+            }
+        }
+    }
+}
+
+/* A flag that a loop turns over follows the parity of a counter. */
+static void add_parities(Stock *stock) {
+    for (guint i = 0; stock->flags->len > 0 && i < stock->counters->len; i++) {
+        terms_add(stock->remainders, term_mod(terms_at(stock->counters, i), term_integer(2)));
+    }
+}
+
+/* False if the level has nothing to add to those before it. */
+static bool add_words_of_level(Stock *stock, Term any_index) {
+    if (stock->level == GUESS_NONLINEAR) {
+        add_products(stock);
+        add_parities(stock);
+        return stock->products->len + stock->remainders->len > 0;
+    }
+    if (stock->level == GUESS_UNIVERSAL && any_index != NULL) {
+        g_autoptr(GPtrArray) facts = g_ptr_array_copy(stock->comparisons, NULL, NULL);
+        terms_add_all(facts, stock->results);
+        segments_find(stock->flow, any_index, stock->reads, stock->counters, facts,
+                      &stock->segments);
+    }
+    return stock->level != GUESS_UNIVERSAL || stock->segments.ranges->len > 0;
 }
 
 /* Later quantities are expressed by earlier ones, so the plainest come first. */
 static GPtrArray *choose_quantities(const Stock *stock, const GPtrArray *live) {
     GPtrArray *quantities = g_ptr_array_new();
     add_meaningful(quantities, stock->counters, live);
+    if (stock->level == GUESS_NONLINEAR) {
+        for (guint i = 0; i < live->len; i++) {
+            if (!terms_have(stock->sums, terms_at(live, i)) &&
+                terms_at(live, i)->sort == SORT_INTEGER) {
+                terms_add(quantities, terms_at(live, i));
+            }
+        }
+        add_meaningful(quantities, stock->products, live);
+    }
     add_meaningful(quantities, live, live);
-    add_meaningful(quantities, stock->products, live);
+    if (stock->level >= GUESS_NONLINEAR) {
+        add_meaningful(quantities, stock->remainders, live);
+    }
     add_meaningful(quantities, stock->reads, live);
     g_ptr_array_set_size(quantities, (gint)MIN(quantities->len, MAX_QUANTITIES));
+    return quantities;
+}
+
+static void make_integers(GPtrArray *quantities) {
     for (guint i = 0; i < quantities->len; i++) {
         if (terms_at(quantities, i)->sort == SORT_BOOLEAN) {
             quantities->pdata[i] =
                 (gpointer)term_choice(terms_at(quantities, i), term_integer(1), term_integer(0));
         }
     }
-    return quantities;
 }
 
 /* Bounds from both sides, at 0 and next to it. */
@@ -235,47 +314,83 @@ static void clear_vocabulary(gpointer element) {
     g_ptr_array_unref(vocabulary->claims);
     g_ptr_array_unref(vocabulary->conditions);
     g_ptr_array_unref(vocabulary->ends);
+    g_ptr_array_unref(vocabulary->wrapping);
+}
+
+static Vocabulary choose_words(const Stock *stock, const GPtrArray *live, Term any_index) {
+    Vocabulary vocabulary = {.quantities = choose_quantities(stock, live),
+                             .conditions = choose_conditions(stock, live),
+                             .ends = g_ptr_array_new(),
+                             .wrapping = g_ptr_array_ref(stock->wrapping),
+                             .wrap_width = stock->wrap_width};
+    make_integers(vocabulary.quantities);
+    vocabulary.claims = choose_claims(stock, live, vocabulary.quantities);
+    if (stock->level == GUESS_UNIVERSAL) {
+        add_segments(stock, live, any_index, &vocabulary);
+        make_integers(vocabulary.quantities);
+    }
+    return vocabulary;
+}
+
+static Interval declared_range(VariableId id, const void *program) {
+    const Variable *variable = program_variable(program, id);
+    return sort_leaf(variable->sort) == SORT_BOOLEAN ? (Interval){0, 1}
+                                                     : (Interval){variable->low, variable->high};
+}
+
+/* Leaves out what the variables' ranges decide. */
+static void simplify_claims(const Program *program, GArray *vocabularies) {
+    Valuation *valuation = valuation_new(declared_range, program);
+    for (guint node = 0; node < vocabularies->len; node++) {
+        Vocabulary *vocabulary = &g_array_index(vocabularies, Vocabulary, node);
+        g_autoptr(GPtrArray) claims = g_steal_pointer(&vocabulary->claims);
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        vocabulary->claims = g_ptr_array_new();
+        for (guint i = 0; i < claims->len; i++) {
+            Term claim = valuation_simplify(valuation, terms_at(claims, i));
+            if (!term_is_constant(claim) && g_hash_table_add(seen, (gpointer)claim)) {
+                terms_append(vocabulary->claims, claim);
+            }
+        }
+    }
+    valuation_free(valuation);
+}
+
+static GPtrArray *add_list(GPtrArray *lists) {
+    g_ptr_array_add(lists, g_ptr_array_new());
+    return lists->pdata[lists->len - 1];
 }
 
 GArray *vocabularies_new(const Flow *flow, GuessLevel level, Term any_index) {
     g_autoptr(GPtrArray) live = flow_live_variables(flow);
-    g_autoptr(GPtrArray) dangers = flow_dangers(flow);
-    g_autoptr(GPtrArray) lists = term_lists_new(9);
+    g_autoptr(GPtrArray) lists = term_lists_new(0);
     Stock stock = {flow,
                    level,
-                   .comparisons = lists->pdata[0],
-                   .results = lists->pdata[1],
-                   .reads = lists->pdata[2],
-                   .counters = lists->pdata[3],
-                   .increments = lists->pdata[4],
-                   .products = lists->pdata[5],
-                   .segments = {lists->pdata[6], lists->pdata[7], lists->pdata[8]}};
+                   .comparisons = add_list(lists),
+                   .results = add_list(lists),
+                   .reads = add_list(lists),
+                   .counters = add_list(lists),
+                   .increments = add_list(lists),
+                   .sums = add_list(lists),
+                   .flags = add_list(lists),
+                   .wrapping = add_list(lists),
+                   .products = add_list(lists),
+                   .remainders = add_list(lists),
+                   .segments = {add_list(lists), add_list(lists), add_list(lists)}};
     for (guint i = 0; i < flow->arcs->len; i++) {
         take_arc(&stock, flow_arc(flow, i), live->pdata[flow_arc(flow, i)->to]);
     }
-    if (level >= GUESS_CONDITIONAL) {
-        add_products(&stock);
+    if (!add_words_of_level(&stock, any_index)) {
+        return NULL;
     }
-    if (level == GUESS_UNIVERSAL && any_index != NULL) {
-        g_autoptr(GPtrArray) facts = g_ptr_array_copy(stock.comparisons, NULL, NULL);
-        terms_add_all(facts, stock.results);
-        segments_find(flow, any_index, stock.reads, stock.counters, facts, &stock.segments);
-    }
+    g_autoptr(GPtrArray) dangers = flow_dangers(flow);
     GArray *vocabularies = g_array_new(false, false, sizeof(Vocabulary));
     g_array_set_clear_func(vocabularies, clear_vocabulary);
     for (uint32_t node = 0; node < flow->node_count; node++) {
-        GPtrArray *quantities = choose_quantities(&stock, live->pdata[node]);
-        Vocabulary vocabulary = {quantities,
-                                 choose_claims(&stock, live->pdata[node], quantities),
-                                 choose_conditions(&stock, live->pdata[node]),
-                                 g_ptr_array_new(),
-                                 NULL,
-                                 stock.wrap_width};
-        if (stock.segments.cells->len > 0) {
-            add_segments(&stock, live->pdata[node], any_index, &vocabulary);
-        }
+        Vocabulary vocabulary = choose_words(&stock, live->pdata[node], any_index);
         add_danger_claims(flow, node, dangers->pdata[node], vocabulary.claims);
         g_array_append_val(vocabularies, vocabulary);
     }
+    simplify_claims(flow->program, vocabularies);
     return vocabularies;
 }

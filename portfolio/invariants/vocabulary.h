@@ -6,7 +6,8 @@
 /* Each level costs more than those before it. */
 typedef enum {
     GUESS_PLAIN,       /* linear equalities, and the flow's own conditions */
-    GUESS_CONDITIONAL, /* the same under one condition; products */
+    GUESS_NONLINEAR,   /* products and remainders too */
+    GUESS_CONDITIONAL, /* plain facts under one condition */
     GUESS_UNIVERSAL,   /* equalities between the cells in a range */
     GUESS_RELATIONAL,  /* bounds on differences, and more conditions */
     GUESS_LEVEL_COUNT
@@ -19,8 +20,9 @@ typedef struct {
     GPtrArray *conditions; /* formulas under which more may hold; the first is true */
     GPtrArray *ends;       /* of the ranges among the conditions */
     Term any_index;        /* NULL unless some conditions are ranges */
+    GPtrArray *wrapping;   /* the variables that wrap round */
     unsigned wrap_width;   /* not 0 if equalities may hold only modulo 2 to this power */
 } Vocabulary;
 
-/* One for each node of the flow. */
+/* One for each node of the flow; NULL if the level has no words to add. */
 GArray *vocabularies_new(const Flow *flow, GuessLevel level, Term any_index);

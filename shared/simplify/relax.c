@@ -34,12 +34,42 @@ static bool widen_ranges(Program *program) {
     return has_widened;
 }
 
+static bool has_conjunct(Term formula, Term conjunct) {
+    for (uint32_t i = 0; formula->kind == TERM_AND && i < formula->arity; i++) {
+        if (formula->arguments[i] == conjunct) {
+            return true;
+        }
+    }
+    return formula == conjunct;
+}
+
+/* A test such as `b <= 0 || a + b <= INT_MAX` only keeps the step defined. Without it, two
+ * additions to one variable commute. */
+static Term without_overflow_tests(Term guard, Term defined) {
+    if (guard->kind == TERM_AND) {
+        g_autofree Term *kept = g_new(Term, guard->arity);
+        for (uint32_t i = 0; i < guard->arity; i++) {
+            kept[i] = without_overflow_tests(guard->arguments[i], defined);
+        }
+        return term_all(guard->arity, kept);
+    }
+    for (uint32_t i = 0; guard->kind == TERM_OR && i < guard->arity; i++) {
+        if (has_conjunct(defined, guard->arguments[i])) {
+            return term_true();
+        }
+    }
+    return guard;
+}
+
 Program *program_relax(const Program *program) {
     Program *copy = copy_program(program);
     bool has_new_runs = false;
     for (StepId id = 0; id < copy->steps->len; id++) {
         Step *step = program_step(copy, id);
         has_new_runs |= !step_is_probe(step) && !term_is_true(step->defined);
+        if (!step_is_probe(step)) {
+            step->guard = without_overflow_tests(step->guard, step->defined);
+        }
         step->defined = term_true();
     }
     prune_assignments(copy);

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "shared/solver/quick/quick.h"
+#include "shared/solver/rewriter.h"
 #include "shared/solver/z3_bridge.h"
 
 enum {
@@ -22,6 +22,8 @@ struct Solver {
     unsigned effort_ms;
     bool is_thorough;
     bool asks_only_z3;
+    SolverManner manner;
+    Rewriter *rewriter;    /* NULL until it is needed */
     GPtrArray *assertions; /* Term */
     GArray *scopes;        /* guint: how many assertions there were at each push */
     /* Z3 hears of assertions and scopes only when a question needs it. */
@@ -32,7 +34,7 @@ struct Solver {
     /* About the last check. */
     SolverAnswer answer;
     GPtrArray *assumed; /* Z3_ast: the literal for each assumption */
-    bool is_from_z3;    /* else from the quick solver, with one of the next two */
+    enum { FROM_QUICK, FROM_REWRITER, FROM_Z3 } origin;
     Reasons core;
     Solution *solution;
     Z3_model model;
@@ -70,6 +72,7 @@ static void drop_z3_solver(Solver *solver) {
 void solver_free(Solver *solver) {
     if (solver != NULL) {
         drop_z3_solver(solver);
+        rewriter_free(solver->rewriter);
         g_ptr_array_unref(solver->assertions);
         g_array_unref(solver->scopes);
         g_ptr_array_unref(solver->assumed);
@@ -89,7 +92,11 @@ void solver_set_effort(Solver *solver, unsigned effort_ms) {
     solver->is_effort_sent &= present_effort(solver) == before;
 }
 
+unsigned solver_effort(const Solver *solver) { return solver->effort_ms; }
+
 void solver_ask_only_z3(Solver *solver) { solver->asks_only_z3 = true; }
+
+void solver_set_manner(Solver *solver, SolverManner manner) { solver->manner = manner; }
 
 void solver_push(Solver *solver) { g_array_append_val(solver->scopes, solver->assertions->len); }
 
@@ -234,6 +241,18 @@ static SolverAnswer attempt(Solver *solver, size_t count, const Term *assumption
     return answer;
 }
 
+/* Whether that settles the answer. */
+static bool ask_rewriter(Solver *solver, const QuickQuestion *question) {
+    if (solver->rewriter == NULL) {
+        Solver *inner = solver_new(0);
+        inner->asks_only_z3 = solver->asks_only_z3;
+        solver->rewriter = rewriter_new(inner);
+    }
+    RewriteKind kind = rewriter_check(solver->rewriter, question, solver->effort_ms,
+                                      &solver->answer, &solver->core);
+    return kind == REWRITE_FINAL || (kind == REWRITE_TOO_WEAK && solver->manner == SOLVER_LINEAR);
+}
+
 SolverAnswer solver_check(Solver *solver, size_t count, const Term *assumptions) {
     drop_model(solver);
     g_ptr_array_set_size(solver->assumed, (gint)count);
@@ -241,8 +260,13 @@ SolverAnswer solver_check(Solver *solver, size_t count, const Term *assumptions)
                               (const Term *)solver->assertions->pdata, assumptions};
     solver->answer = solver->asks_only_z3 ? SOLVER_UNKNOWN
                                           : quick_check(&question, &solver->core, solver->solution);
-    solver->is_from_z3 = solver->answer == SOLVER_UNKNOWN;
-    solver->answer = solver->is_from_z3 ? attempt(solver, count, assumptions) : solver->answer;
+    solver->origin = solver->answer == SOLVER_UNKNOWN ? FROM_REWRITER : FROM_QUICK;
+    if (solver->origin == FROM_QUICK ||
+        (solver->manner != SOLVER_DIRECT && ask_rewriter(solver, &question))) {
+        return solver->answer;
+    }
+    solver->origin = FROM_Z3;
+    solver->answer = attempt(solver, count, assumptions);
     if (solver->answer == SOLVER_UNKNOWN && !solver->is_thorough) {
         solver->is_thorough = true;
         solver->answer = attempt(solver, count, assumptions);
@@ -255,7 +279,7 @@ void solver_core(Solver *solver, bool *in_core) {
     for (size_t i = 0; i < solver->assumed->len; i++) {
         in_core[i] = reasons_have(&solver->core, reason_of_assumption(i));
     }
-    if (!solver->is_from_z3) {
+    if (solver->origin != FROM_Z3) {
         return;
     }
     Z3_context z3 = z3_context();
@@ -276,8 +300,9 @@ void solver_core(Solver *solver, bool *in_core) {
 
 Term solver_value(Solver *solver, Term term) {
     assert(solver->answer == SOLVER_SAT);
-    if (!solver->is_from_z3) {
-        return solution_value(solver->solution, term);
+    if (solver->origin != FROM_Z3) {
+        return solver->origin == FROM_QUICK ? solution_value(solver->solution, term)
+                                            : rewriter_value(solver->rewriter, term);
     }
     Z3_context z3 = z3_context();
     if (solver->model == NULL) {

@@ -16,9 +16,19 @@ void solver_free(Solver *solver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solver, solver_free)
 
 void solver_set_effort(Solver *solver, unsigned effort_ms);
+unsigned solver_effort(const Solver *solver);
 
 /* Bypasses the quick solver, for those who want a second opinion. */
 void solver_ask_only_z3(Solver *solver);
+
+/* What becomes of a question with wraps or products that the quick solver cannot answer. */
+typedef enum {
+    SOLVER_DIRECT,    /* it goes to Z3 as it is, which suits long, incremental ones; the default */
+    SOLVER_REWRITING, /* it is rewritten first (rewriter.h) */
+    SOLVER_LINEAR,    /* likewise, and if linear lemmas on its products fail, it stays unknown */
+} SolverManner;
+
+void solver_set_manner(Solver *solver, SolverManner manner);
 
 void solver_push(Solver *solver);
 void solver_pop(Solver *solver);

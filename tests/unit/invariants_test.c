@@ -88,7 +88,7 @@ static void repeated_addition_is_a_product(void **state G_GNUC_UNUSED) {
     Term step = test_variable(program, "step", SORT_INTEGER);
     Term body[] = {i, plus(i, 1), x, term_add(x, step), NULL};
     Term is_bad = term_and(term_equal(i, term_integer(7)), differ(x, term_scale(7, step)));
-    assert_int_equal(guess(counting_loop(body, is_bad), GUESS_CONDITIONAL), INVARIANTS_FOUND);
+    assert_int_equal(guess(counting_loop(body, is_bad), GUESS_NONLINEAR), INVARIANTS_FOUND);
 }
 
 static void unsigned_sums_are_congruent(void **state G_GNUC_UNUSED) {

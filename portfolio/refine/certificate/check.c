@@ -81,6 +81,7 @@ static const char *read_predicates(Proof *proof, const json_t *certificate) {
 static const char *check_product(Product *product, const json_t *claims) {
     g_autoptr(Solver) solver = solver_new(EFFORT_MS);
     solver_ask_only_z3(solver);
+    solver_set_manner(solver, SOLVER_REWRITING);
     Checker checker = {{consider}, product->proof, solver, claims, 0, NULL};
     product->proof->oracle = &checker.oracle;
     product_restart(product);

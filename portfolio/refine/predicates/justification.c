@@ -76,7 +76,7 @@ static bool show_fact(Justification *justification, guint index, Term fact) {
     const Arc *arc = flow_arc(&justification->program->flow, index);
     g_autoptr(GPtrArray) reasons = g_ptr_array_new();
     Term goal = effect_apply(arc->effect, fact);
-    if (terms_have(justification->invariants->pdata[arc->from], goal)) {
+    if (goal == fact && terms_have(justification->invariants->pdata[arc->from], goal)) {
         terms_append(reasons, goal);
     } else if (!term_is_true(goal)) {
         g_autoptr(GPtrArray) premises = premises_of(justification, arc);
@@ -110,6 +110,16 @@ static bool show_all(Justification *justification) {
     return true;
 }
 
+/* For a path that has `false` among its guards. */
+static void refute_path(Prover *prover, const Path *path, GPtrArray *predicates) {
+    g_autoptr(GPtrArray) nothing = g_ptr_array_new();
+    g_autoptr(GPtrArray) reasons = g_ptr_array_new();
+    terms_append(reasons, term_false());
+    Obligation obligation = {path, nothing, reasons, term_false()};
+    g_autoptr(GPtrArray) offers = offer_strongest(prover, &obligation);
+    annotate(prover, &obligation, offers, predicates);
+}
+
 bool justify(Prover *prover, const PathProgram *program, const GPtrArray *invariants,
              GHashTable *known, GPtrArray *predicates) {
     g_autoptr(GPtrArray) needed = term_lists_new(program->flow.node_count);
@@ -119,6 +129,9 @@ bool justify(Prover *prover, const PathProgram *program, const GPtrArray *invari
     terms_append(needed->pdata[FLOW_BAD], term_false());
     if (!show_all(&justification)) {
         return false;
+    }
+    for (guint i = 0; i < program->blocked->len; i++) {
+        refute_path(prover, program->blocked->pdata[i], found);
     }
     for (guint node = 0; node < needed->len; node++) {
         terms_add_all(predicates, needed->pdata[node]);

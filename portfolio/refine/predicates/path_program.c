@@ -34,27 +34,37 @@ static void find_loop_heads(Cutter *cutter, uint32_t node) {
     g_array_append_val(cutter->finished, node);
 }
 
-static void add_arc(Cutter *cutter, uint32_t from, uint32_t to) {
+/* Adds an arc for each way on from the prefix, which leads from `from` to `node`, to the next node
+ * of the flow. False if they are too many. */
+static bool add_arcs(Cutter *cutter, uint32_t from, uint32_t node);
+
+static bool follow(Cutter *cutter, uint32_t from, uint32_t node) {
     PathProgram *program = cutter->program;
+    uint32_t to = cutter->flow_node[node];
+    if (to == NO_ID && ((GArray *)cutter->graph->pdata[node])->len == 1) {
+        return add_arcs(cutter, from, node);
+    }
     Path *path = path_new(program->flow.program, cutter->prefix->len,
                           (const Transition *const *)cutter->prefix->pdata);
-    g_ptr_array_add(program->paths, path);
-    g_array_append_vals(program->flow.arcs, &(Arc){from, to, &path->effect}, 1);
+    if (terms_have(path->effect.guards, term_false())) {
+        g_ptr_array_add(program->blocked, path);
+    } else if (to != NO_ID) {
+        g_ptr_array_add(program->paths, path);
+        g_array_append_vals(program->flow.arcs, &(Arc){from, to, &path->effect}, 1);
+    } else {
+        path_free(path);
+        return add_arcs(cutter, from, node);
+    }
+    return program->paths->len <= MAX_ARCS && program->blocked->len <= MAX_ARCS;
 }
 
-/* Adds an arc for each way from `node` to the next node of the flow. False if they are too many. */
 static bool add_arcs(Cutter *cutter, uint32_t from, uint32_t node) {
     const GArray *links = cutter->graph->pdata[node];
     bool fits = true;
     for (guint i = 0; i < links->len && fits; i++) {
         Link link = g_array_index(links, Link, i);
         g_ptr_array_add(cutter->prefix, (gpointer)link.transition);
-        if (cutter->flow_node[link.target] == NO_ID) {
-            fits = add_arcs(cutter, from, link.target);
-        } else {
-            add_arc(cutter, from, cutter->flow_node[link.target]);
-            fits = cutter->program->paths->len <= MAX_ARCS;
-        }
+        fits = follow(cutter, from, link.target);
         g_ptr_array_set_size(cutter->prefix, (gint)cutter->prefix->len - 1);
     }
     return fits;
@@ -78,19 +88,21 @@ static bool cut_into_arcs(GPtrArray *graph, PathProgram *program) {
     return is_useful;
 }
 
-PathProgram *path_program_new(const Trace *trace, const ReductionView *reduction) {
-    g_autoptr(GPtrArray) graph = control_graph_new(trace, reduction);
-    g_autoptr(PathProgram) program = g_new0(PathProgram, 1);
-    program->flow = (Flow){trace->program, FLOW_BAD + 1, g_array_new(false, false, sizeof(Arc))};
-    program->paths = g_ptr_array_new_with_free_func((GDestroyNotify)path_free);
-    if (graph->len > MAX_GRAPH_NODES || !cut_into_arcs(graph, program)) {
+PathProgram *path_program_new(const Program *program, GPtrArray *control_graph) {
+    g_autoptr(GPtrArray) graph = control_graph;
+    g_autoptr(PathProgram) result = g_new0(PathProgram, 1);
+    result->flow = (Flow){program, FLOW_BAD + 1, g_array_new(false, false, sizeof(Arc))};
+    result->paths = g_ptr_array_new_with_free_func((GDestroyNotify)path_free);
+    result->blocked = g_ptr_array_new_with_free_func((GDestroyNotify)path_free);
+    if (graph == NULL || graph->len > MAX_GRAPH_NODES || !cut_into_arcs(graph, result)) {
         return NULL;
     }
-    return g_steal_pointer(&program);
+    return g_steal_pointer(&result);
 }
 
 void path_program_free(PathProgram *program) {
     g_array_unref(program->flow.arcs);
     g_ptr_array_unref(program->paths);
+    g_ptr_array_unref(program->blocked);
     g_free(program);
 }

@@ -8,11 +8,12 @@
 typedef struct {
     Flow flow;          /* its nodes are the entry, the bad state and the heads of loops */
     GPtrArray *paths;   /* the Path behind each arc */
+    GPtrArray *blocked; /* Path: those from a node that plainly cannot run, and are no arcs */
     uint64_t signature; /* the same for path programs with the same transitions */
 } PathProgram;
 
-/* With a `reduction`, the loops that the trace passes without going round them are added, so that
- * the first proof is already general. NULL if there is no loop, or there are too many paths. */
-PathProgram *path_program_new(const Trace *trace, const ReductionView *reduction);
+/* Takes over a graph of control_graph.h, or NULL. The result is NULL if there is no loop, or there
+ * are too many paths. */
+PathProgram *path_program_new(const Program *program, GPtrArray *control_graph);
 void path_program_free(PathProgram *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PathProgram, path_program_free)

@@ -3,6 +3,7 @@
 #include "portfolio/invariants/invariants.h"
 #include "portfolio/invariants/spacer.h"
 #include "portfolio/refine/predicates/annotation.h"
+#include "portfolio/refine/predicates/control_graph.h"
 #include "portfolio/refine/predicates/farkas.h"
 #include "portfolio/refine/predicates/feasibility.h"
 #include "portfolio/refine/predicates/justification.h"
@@ -43,6 +44,7 @@ struct PredicateSource {
     GHashTable *given;  /* the predicates handed out so far */
     GHashTable *failed; /* the signatures of path programs that could not be proved */
     int64_t allowance;
+    bool has_tried_whole;
 };
 
 PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduction,
@@ -72,6 +74,7 @@ TraceStatus trace_check(PredicateSource *source, const Trace *trace, GArray *ini
     g_autoptr(Path) path = path_new(trace->program, trace->length, trace->transitions);
     source->prover.program = trace->program;
     solver_set_effort(source->prover.solver, CHECK_EFFORT_MS);
+    solver_set_manner(source->prover.solver, SOLVER_REWRITING);
     return path_check(&source->prover, path, initial, inputs);
 }
 
@@ -97,12 +100,8 @@ static bool solve_for_proof(PredicateSource *source, const PathProgram *program,
            justify(&source->prover, program, invariants, source->given, predicates);
 }
 
-static bool prove_loops(PredicateSource *source, const Trace *trace, const ReductionView *reduction,
-                        GPtrArray *predicates) {
-    if (source->allowance <= 0) {
-        return false;
-    }
-    g_autoptr(PathProgram) program = path_program_new(trace, reduction);
+static bool prove_graph(PredicateSource *source, GPtrArray *graph, GPtrArray *predicates) {
+    g_autoptr(PathProgram) program = path_program_new(source->prover.program, graph);
     if (program == NULL || g_hash_table_contains(source->failed, (gpointer)program->signature)) {
         return false;
     }
@@ -114,6 +113,19 @@ static bool prove_loops(PredicateSource *source, const Trace *trace, const Reduc
     g_hash_table_add(source->failed, (gpointer)program->signature);
     source->allowance -= (int64_t)(source->prover.question_count - questions_before);
     return false;
+}
+
+/* The more that one proof covers, the more general its predicates are. */
+static bool prove_loops(PredicateSource *source, const Trace *trace, GPtrArray *predicates) {
+    if (!source->has_tried_whole) {
+        source->has_tried_whole = true;
+        if (prove_graph(source, control_graph_of_reduction(&source->reduction), predicates)) {
+            return true;
+        }
+    }
+    return source->allowance > 0 &&
+           (prove_graph(source, control_graph_new(trace, &source->reduction), predicates) ||
+            prove_graph(source, control_graph_new(trace, NULL), predicates));
 }
 
 static void interpolate(PredicateSource *source, const Trace *trace, unsigned attempt,
@@ -141,9 +153,9 @@ void predicates_for_trace(PredicateSource *source, const Trace *trace, unsigned 
     source->prover.program = trace->program;
     source->allowance += ALLOWANCE_PER_TRACE;
     solver_set_effort(source->prover.solver, EXPLAIN_EFFORT_MS);
-    bool is_proved = source->kind <= SOURCE_HORN && attempt == 0 &&
-                     (prove_loops(source, trace, &source->reduction, predicates) ||
-                      prove_loops(source, trace, NULL, predicates));
+    solver_set_manner(source->prover.solver, SOLVER_LINEAR);
+    bool is_proved =
+        source->kind <= SOURCE_HORN && attempt == 0 && prove_loops(source, trace, predicates);
     if (!is_proved) {
         interpolate(source, trace, attempt, predicates);
     }

@@ -200,6 +200,7 @@ Decider *decider_new(Proof *proof) {
     decider->proof = proof;
     decider->samples = samples_new(proof->program);
     decider->solver = solver_new(EFFORT_MS);
+    solver_set_manner(decider->solver, SOLVER_LINEAR);
     decider->notes = g_ptr_array_new_with_free_func(free_notes);
     samples_add(decider->samples, 0, NULL);
     proof->oracle = &decider->oracle;
