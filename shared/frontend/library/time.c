@@ -6,8 +6,10 @@
 #include <threads.h>
 #include <unistd.h>
 
-/* In 2036: it leaves room for deadlines in a time_t of 32 bits. */
-enum { LAST_SECOND = 2100000000, MICROSECONDS_PER_SECOND = 1000000 };
+/* A time_t of 32 bits ends in 2038; one of 64 bits is followed until 2514. */
+#define LAST_SECOND (sizeof(time_t) == 4 ? INT_MAX : 1LL << 34)
+
+enum { MICROSECONDS_PER_SECOND = 1000000 };
 
 static time_t any_second(void) { return (time_t)__facet_input(0, LAST_SECOND); }
 
