@@ -1,8 +1,8 @@
 /* Goes through all the ways in which a step can turn out.
  *
- * An input with few representatives takes each in turn; any other becomes a symbol. A symbolic condition
- * splits into the cases that the path condition allows. The step is evaluated again for each
- * combination, following a trail of the choices made so far. */
+ * An input with few representatives takes each in turn; any other becomes a symbol. A symbolic
+ * condition splits into the cases that the path condition allows. The step is evaluated again for
+ * each combination, following a trail of the choices made so far. */
 #pragma once
 
 #include "portfolio/explore/path.h"

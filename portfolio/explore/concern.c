@@ -43,7 +43,8 @@ static bool lies_within(const Footprint *part, const Footprint *whole) {
 static Concern *compile(Concerns *concerns, LocationId id) {
     const Program *program = concerns->world->program;
     const Location *location = program_location(program, id);
-    Concern *concern = g_malloc0(sizeof *concern + location->step_count * sizeof *concern->sometimes);
+    Concern *concern =
+        g_malloc0(sizeof *concern + location->step_count * sizeof *concern->sometimes);
     for (uint32_t i = 0; i < location->step_count; i++) {
         const Step *step = program_step(program, location->first_step + i);
         const Footprint *minds = &concerns->footprints->minds[step->id];

@@ -4,11 +4,13 @@
 
 enum {
     QUEUE_TO_SPLIT = 256, /* for each part */
+    BATCH = 32,           /* successors that are stored together */
     MAX_DOUBTS = 4,       /* for each probe */
 };
 
 typedef struct {
     uint32_t start, length, hash;
+    PoolId parent;
     Rest rest;
 } Successor;
 
@@ -17,12 +19,13 @@ struct Exhaustion {
     Graph *graph;
     Inspector inspector;
     Pool states;
+    PoolId current; /* the state that is being expanded */
     PoolId next;
     PoolId woken; /* 0, or a state to expand again before `next` */
     uint64_t expanded_count, thread_visits;
     /* The states that were queued when the space was split are dealt out to the parts in turn. */
     PoolId dealt_end;
-    /* The successors of one state wait here while their buckets are fetched. */
+    /* Successors wait here while their buckets are fetched. */
     uint64_t *words;
     size_t word_count, word_capacity;
     Successor *successors;
@@ -45,16 +48,21 @@ static void hold_successor(Graph *graph, void *context) {
     }
     uint64_t *words = self->words + self->word_count;
     uint32_t length = packer_pack(&graph->packer, words);
-    uint32_t hash = pool_hash(words, length);
-    pool_prefetch(&self->states, hash);
-    self->successors[self->successor_count++] =
-        (Successor){(uint32_t)self->word_count, length, hash,
-                    graph->slumber ? slumber_end_edge(graph->slumber, &graph->packer) : (Rest){0}};
+    self->successors[self->successor_count++] = (Successor){
+        .start = (uint32_t)self->word_count,
+        .length = length,
+        .parent = self->current,
+        .rest = graph->slumber ? slumber_end_edge(graph->slumber, &graph->packer) : (Rest){0}};
     self->word_count += length;
 }
 
-/* Returns whether any of them comes after `parent` in the queue. */
-static bool store_successors(Exhaustion *self, PoolId parent) {
+/* Returns whether any successor of the current state is still to be expanded. */
+static bool store_successors(Exhaustion *self) {
+    for (size_t i = 0; i < self->successor_count; i++) {
+        Successor *successor = &self->successors[i];
+        successor->hash = pool_hash(self->words + successor->start, successor->length);
+        pool_prefetch(&self->states, successor->hash);
+    }
     Slumber *slumber = self->graph->slumber;
     bool has_later = false;
     for (size_t i = 0; i < self->successor_count; i++) {
@@ -63,9 +71,11 @@ static bool store_successors(Exhaustion *self, PoolId parent) {
         PoolId id = pool_add_hashed(&self->states, self->words + successor.start, successor.length,
                                     successor.hash);
         if (id == end) {
-            pool_entry(&self->states, id)->tag = parent;
+            pool_entry(&self->states, id)->tag = successor.parent;
         }
-        has_later |= slumber ? slumber_arrive(slumber, id, id == end, successor.rest) : id > parent;
+        bool is_queued =
+            slumber ? slumber_arrive(slumber, id, id == end, successor.rest) : id > self->current;
+        has_later |= is_queued && successor.parent == self->current;
     }
     self->successor_count = self->word_count = 0;
     return has_later;
@@ -105,7 +115,7 @@ Exhaustion *exhaustion_new(const ExhaustionPlan *plan) {
     pool_init(&self->states);
     self->next = POOL_FIRST;
     hold_successor(self->graph, self);
-    store_successors(self, 0);
+    store_successors(self);
     return self;
 }
 
@@ -150,6 +160,7 @@ static bool is_own(Exhaustion *self, PoolId state) {
 /* Returns false, and expands nothing, if the state has a violation that is worth confirming. */
 static bool visit(Exhaustion *self, PoolId state) {
     Graph *graph = self->graph;
+    self->current = state;
     graph_load(graph, pool_entry(&self->states, state)->words);
     self->thread_visits += graph->world->thread_count;
     if (graph_inspect(graph, &self->inspector)) {
@@ -160,9 +171,8 @@ static bool visit(Exhaustion *self, PoolId state) {
     }
     bool is_partial = graph_choose(graph);
     graph_expand(graph, true);
-    if (!store_successors(self, state) && is_partial) {
+    if (is_partial && !store_successors(self)) {
         graph_expand(graph, false);
-        store_successors(self, state);
     }
     return true;
 }
@@ -185,6 +195,10 @@ ExhaustionStatus exhaustion_advance(Exhaustion *self, uint64_t effort, Witness *
         if (self->woken == 0) {
             self->next = pool_next(&self->states, self->next);
             self->expanded_count++;
+        }
+        if (self->successor_count >= BATCH || self->next == self->states.used ||
+            self->graph->slumber) {
+            store_successors(self);
         }
         self->woken = self->graph->slumber ? slumber_take_woken(self->graph->slumber) : 0;
     }

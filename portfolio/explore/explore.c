@@ -60,7 +60,10 @@ static void report_counts(Search *search) {
 /* Returns whether the search is over. */
 static bool take_slice(Search *search, uint64_t effort, Outcome *outcome) {
     if (search->hunt) {
-        outcome->counterexample = hunt_advance(search->hunt, effort);
+        bool is_deep_in_proof =
+            search->cover && cover_is_promising(search->cover) && effort == LONGEST_SLICE;
+        outcome->counterexample =
+            hunt_advance(search->hunt, is_deep_in_proof ? effort / 2 : effort);
     }
     bool is_over = outcome->counterexample != NULL;
     if (!is_over && search->cover) {

@@ -12,6 +12,7 @@ void calculator_init(Calculator *calculator, const Layout *layout, Chooser *choo
 
 void calculator_release(Calculator *calculator) {
     g_hash_table_unref(calculator->expressions);
+    g_free(calculator->stores);
     pool_release(&calculator->arrays);
 }
 
@@ -98,7 +99,8 @@ __attribute__((noinline)) static Value by_terms(Calculator *calculator,
     return value_from_term(&calculator->arrays, term_rebuild(expression->term, arguments));
 }
 
-static inline Value sum(Calculator *calculator, const Expression *expression) {
+__attribute__((always_inline)) static inline Value sum(Calculator *calculator,
+                                                       const Expression *expression) {
     Value total = expression->constant;
     bool is_wide = expression->is_wide;
     for (uint32_t i = 0; i < expression->arity; i++) {
@@ -160,6 +162,23 @@ static inline Value choice(Calculator *calculator, const Expression *expression)
                                      : by_terms(calculator, expression);
 }
 
+static Value store(Calculator *calculator, Value array, Value index, Value element) {
+    if (calculator->arrays.keeps_copies) {
+        return array_store(&calculator->arrays, array, index, element);
+    }
+    if (!calculator->stores) {
+        calculator->stores = g_new0(Store, REMEMBERED_STORES);
+    }
+    uint64_t hash =
+        hash_mix(hash_mix(hash_mix(0, (uint64_t)array), (uint64_t)index), (uint64_t)element);
+    Store *known = &calculator->stores[hash % REMEMBERED_STORES];
+    if (known->array != array || known->index != index || known->element != element) {
+        *known =
+            (Store){array, index, element, array_store(&calculator->arrays, array, index, element)};
+    }
+    return known->result;
+}
+
 static Value select_or_store(Calculator *calculator, const Expression *expression) {
     Value array = operand(calculator, expression, 0);
     Value index = calculator_settle(calculator, operand(calculator, expression, 1));
@@ -168,7 +187,14 @@ static Value select_or_store(Calculator *calculator, const Expression *expressio
     }
     return expression->kind == TERM_SELECT
                ? array_select(&calculator->arrays, array, index)
-               : array_store(&calculator->arrays, array, index, operand(calculator, expression, 2));
+               : store(calculator, array, index, operand(calculator, expression, 2));
+}
+
+/* The side of a comparison. A sum is seldom shared, so it is not worth remembering. */
+static inline Value side(Calculator *calculator, const Expression *comparison) {
+    Expression *expression = comparison->operands[0].expression;
+    return expression->kind == TERM_SUM ? sum(calculator, expression)
+                                        : evaluate(calculator, expression);
 }
 
 static inline Value compute(Calculator *calculator, const Expression *expression) {
@@ -178,10 +204,10 @@ static inline Value compute(Calculator *calculator, const Expression *expression
     case TERM_SUM: return sum(calculator, expression);
     case TERM_IS_ZERO:
     case TERM_NOT:
-        value = operand(calculator, expression, 0);
+        value = side(calculator, expression);
         return value_is_plain(value) ? value == 0 : by_terms(calculator, expression);
     case TERM_AT_MOST_ZERO:
-        value = operand(calculator, expression, 0);
+        value = side(calculator, expression);
         return value_is_plain(value) ? value <= 0 : by_terms(calculator, expression);
     case TERM_AND: return connective(calculator, expression, 0);
     case TERM_OR: return connective(calculator, expression, 1);

@@ -43,14 +43,21 @@ typedef struct {
     Value value;
 } Draw;
 
+enum { REMEMBERED_STORES = 1 << 12 };
+
+typedef struct {
+    Value array, index, element, result;
+} Store;
+
 typedef struct {
     Value *banks[BANK_COUNT];
     uint64_t epoch; /* raise it to forget all results, and to draw inputs anew */
     const Layout *layout;
     Chooser *chooser;
-    bool may_split; /* whether the chooser is asked to settle values; at first it is not */
+    bool may_split;   /* whether the chooser is asked to settle values; at first it is not */
     bool is_in_guard; /* a guard is decided as a whole, so its choices are not split */
     Pool arrays;
+    Store *stores;           /* recent ones, by hash; NULL until there is one */
     GArray *draws;           /* Draw: what has been drawn, if not NULL */
     GHashTable *expressions; /* by term */
 } Calculator;

@@ -54,7 +54,8 @@ static void number_variables(Builder *builder) {
             builder->deeds[id] = builder->deed_count;
             builder->deed_count += 2;
         }
-        builder->footprints->is_private[id] = builder->deeds[id] == NO_ID && !variable_is_input(program_variable(program, id));
+        builder->footprints->is_private[id] =
+            builder->deeds[id] == NO_ID && !variable_is_input(program_variable(program, id));
     }
 }
 

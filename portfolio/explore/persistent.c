@@ -185,8 +185,7 @@ static void assess_threat_roughly(Persistence *self, uint32_t frozen) {
 /* Whether `other` can do some of `minds` whatever gates are closed. */
 static bool surely_disturbs(const Persistence *self, uint32_t other, const Footprint *minds) {
     LocationId own = world_location(self->world, other);
-    return own != NO_ID &&
-           footprints_meet(minds, &self->sure_futures[own].does) &&
+    return own != NO_ID && footprints_meet(minds, &self->sure_futures[own].does) &&
            !world_place(self->world, own)->is_join;
 }
 

@@ -1,8 +1,19 @@
 #include "portfolio/explore/pool.h"
 
 #include <glib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-enum { FIRST_BUCKETS = 256, FIRST_WORDS = 1024 };
+enum { FIRST_BUCKETS = 256, FIRST_WORDS = 1024, HUGE_PAGE = 2 << 20 };
+
+/* Large tables are read at random, and most of that time would go to finding their pages. */
+static void *with_huge_pages(void *block, size_t size) {
+    if (size >= (size_t)2 * HUGE_PAGE) {
+        size_t before = (uintptr_t)block % (size_t)getpagesize();
+        (void)madvise((char *)block - before, size + before, MADV_HUGEPAGE);
+    }
+    return block;
+}
 
 void pool_init(Pool *pool) {
     *pool = (Pool){.words = g_new(uint64_t, FIRST_WORDS),
@@ -23,7 +34,8 @@ size_t pool_bytes(const Pool *pool) {
 
 static void double_buckets(Pool *pool) {
     size_t mask = 2 * pool->bucket_mask + 1;
-    PoolBucket *buckets = g_new0(PoolBucket, mask + 1);
+    PoolBucket *buckets =
+        with_huge_pages(g_new0(PoolBucket, mask + 1), (mask + 1) * sizeof *buckets);
     for (size_t i = 0; i <= pool->bucket_mask; i++) {
         PoolBucket bucket = pool->buckets[i];
         if (bucket.id == 0) {
@@ -46,8 +58,9 @@ PoolId pool_append(Pool *pool, const uint64_t *words, uint32_t length) {
         if (end > UINT32_MAX) {
             g_error("more than 32 GiB of states");
         }
-        pool->capacity = end + end / 2;
-        pool->words = g_renew(uint64_t, pool->words, pool->capacity);
+        pool->capacity = 2 * end;
+        pool->words = with_huge_pages(g_renew(uint64_t, pool->words, pool->capacity),
+                                      pool->capacity * sizeof *words);
     }
     PoolId id = (PoolId)pool->used;
     PoolEntry *entry = pool_entry(pool, id);

@@ -91,7 +91,8 @@ Representatives *find_representatives(const Program *program) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Survey survey = {program, g_new0(Representatives, program->variables->len + 1), seen, 0};
     for (VariableId id = 0; id < program->variables->len; id++) {
-        survey.input_mask |= is_integer_input(program_variable(program, id)) ? term_variable_bit(id) : 0;
+        survey.input_mask |=
+            is_integer_input(program_variable(program, id)) ? term_variable_bit(id) : 0;
     }
     for (StepId id = 0; id < program->steps->len; id++) {
         step_visit_terms(program_step(program, id), survey_term, &survey);
