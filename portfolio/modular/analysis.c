@@ -19,7 +19,7 @@ static void free_bags(Bag **bags, guint count) {
 Analysis *analysis_new(const Program *program, const Effort *effort, const bool *settled,
                        const Hints *hints) {
     Analysis *analysis = g_new(Analysis, 1);
-    Model *model = modular_model_new(program, settled, effort->relates_threads);
+    Model *model = modular_model_new(program, settled, effort->detail >= DETAIL_INVARIANTS);
     *analysis = (Analysis){.program = program,
                            .effort = effort,
                            .hints = hints,
@@ -30,22 +30,24 @@ Analysis *analysis_new(const Program *program, const Effort *effort, const bool 
                            .overlap = overlap_new(program),
                            .thresholds = thresholds_new(),
                            .locks = g_ptr_array_new(),
+                           .fields = g_ptr_array_new(),
+                           .holders = g_ptr_array_new(),
                            .origins = g_new0(uint64_t, program->variables->len),
                            .flow = flow_new(program),
                            .entries = new_bags(program->routines->len),
                            .reached = new_bags(program->locations->len),
                            .refuted = g_ptr_array_new(),
-                           .offences = offences_new(),
-                           .work_limit = facts_work + effort->work_limit};
+                           .offences = offences_new()};
     locks_find(analysis);
-    if (effort->relates_threads) {
+    if (analysis_has(analysis, DETAIL_INVARIANTS)) {
         fresh_find(analysis);
+        blanks_find(analysis);
     }
-    if (effort->counts) {
+    if (analysis_has(analysis, DETAIL_COUNTERS)) {
         counters_find(analysis);
         threads_count_unjoined(analysis);
     }
-    if (effort->measures_drift) {
+    if (analysis_has(analysis, DETAIL_DRIFT)) {
         drift_prepare(analysis);
     }
     return analysis;
@@ -62,6 +64,8 @@ void analysis_free(Analysis *analysis) {
     g_free(analysis->origins);
     flow_free(analysis->flow);
     g_ptr_array_unref(analysis->locks);
+    g_ptr_array_unref(analysis->fields);
+    g_ptr_array_unref(analysis->holders);
     g_clear_pointer(&analysis->invariants, invariants_free);
     g_clear_pointer(&analysis->interference, interference_free);
     thresholds_free(analysis->thresholds);
@@ -108,10 +112,12 @@ static void restart(Analysis *analysis) {
         g_ptr_array_set_size(analysis->ends[id], 0);
     }
     g_ptr_array_add(analysis->entries[0], threads_first_state(analysis));
+    anchors_find(analysis);
     analysis->must_restart = false;
 }
 
-bool analysis_run(Analysis *analysis) {
+bool analysis_run(Analysis *analysis, uint64_t work) {
+    analysis->work_limit = facts_work + work;
     restart(analysis);
     do {
         if (analysis->must_restart) {

@@ -9,16 +9,21 @@
 #include "portfolio/modular/claims.h"
 #include "shared/program/overlap.h"
 
+/* Each level adds to those before it. */
+typedef enum {
+    DETAIL_LOCKS,      /* held locks, create and join, facts that no other thread touches */
+    DETAIL_INVARIANTS, /* invariants, facts that survive interference, fresh objects */
+    DETAIL_COUNTERS,   /* tickets, shares, joined threads, facts about all cells but some */
+    DETAIL_DRIFT,      /* bounds on counters from the number of threads */
+} Detail;
+
 /* How hard to try. */
 typedef struct {
     unsigned width;           /* states with the same claims at one location */
     unsigned loop_width;      /* the same at the head of a loop */
     unsigned invariant_width; /* and in the invariant of a lock */
     unsigned proof_depth;     /* nested case splits */
-    bool relates_threads;     /* invariants, facts that survive interference, fresh objects */
-    bool counts;              /* tickets, shares and the number of threads not joined */
-    bool measures_drift;      /* bounds on counters from the number of threads */
-    uint64_t work_limit;      /* see facts_work */
+    Detail detail;
 } Effort;
 
 typedef struct Interference Interference;
@@ -45,6 +50,8 @@ typedef struct {
     Drift *drift;           /* may be NULL */
     GPtrArray *conjectures; /* those that still stand */
     GPtrArray *locks;       /* Term: the variables that were taken for locks at first */
+    GPtrArray *fields;      /* Term: those that were taken to start as 0 at first; see blanks.c */
+    GPtrArray *holders;     /* Term: the variables with a role, if blocks are tracked */
     uint64_t *origins; /* by variable of the program: the fresh inputs that its value may be from */
 
     Bag **entries;      /* by routine */
@@ -58,7 +65,8 @@ typedef struct {
     bool is_recording; /* false while a loop is still being iterated: nothing is published then */
     bool has_changed;  /* this round is no proof */
     bool is_uneven;    /* the global invariant has changed in it, so some states know too little */
-    bool must_restart; /* a resource has been given up */
+    bool may_lose_block; /* anchors.c has given up */
+    bool must_restart;   /* a resource has been given up */
 } Analysis;
 
 /* ---- analysis.c ---- */
@@ -68,8 +76,12 @@ Analysis *analysis_new(const Program *program, const Effort *effort, const bool 
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 
-/* False if the work limit came first; `reached` then means nothing. */
-bool analysis_run(Analysis *analysis);
+/* False if it needs more than this work (see facts_work); `reached` then means nothing. */
+bool analysis_run(Analysis *analysis, uint64_t work);
+
+static inline bool analysis_has(const Analysis *analysis, Detail detail) {
+    return analysis->effort->detail >= detail;
+}
 
 static inline bool analysis_is_exhausted(const Analysis *analysis) {
     return facts_work > analysis->work_limit;
@@ -177,6 +189,7 @@ void conjectures_judge(Analysis *analysis);
 
 void drift_prepare(Analysis *analysis);
 void drift_free(Drift *drift);
+bool drift_has_counters(const Drift *drift);
 
 /* Appends the bounds on counters that the finished analysis proves. */
 void drift_conclude(Analysis *analysis, GPtrArray *lemmas);
@@ -225,6 +238,30 @@ ClaimSet fresh_give_up(const Analysis *analysis, const State *state, const Actio
 
 /* The names, and their secrets, that no local of the state is known to hold any more. */
 ClaimSet fresh_forgotten(const Analysis *analysis, const State *state);
+
+/* ---- blanks.c ---- */
+
+void blanks_find(Analysis *analysis);
+
+/* The step draws `fresh`, and the state has just got its name, unless that is empty. */
+void blanks_take(Analysis *analysis, State *state, Term fresh, ClaimSet name);
+ClaimSet blanks_filled(const Analysis *analysis, const State *state, const Action *action);
+
+/* These give up a field whose start may matter: before a step or probe, and after a step. */
+void blanks_check_reads(Analysis *analysis, const State *state, const Action *action);
+void blanks_check_secrecy(Analysis *analysis, State *state);
+
+/* ---- anchors.c ---- */
+
+void anchors_find(Analysis *analysis);
+
+/* The first two look at the state before a step's assignments, and the third at the one after. */
+void anchors_take(Analysis *analysis, State *state, const Action *action);
+ClaimSet anchors_hand_over(const Analysis *analysis, const State *state, const Action *action);
+ClaimSet anchors_give_up(const Analysis *analysis, const State *state);
+
+/* Whether the finished analysis shows that no block is ever lost. */
+bool anchors_hold(Analysis *analysis);
 
 /* ---- probes.c ---- */
 

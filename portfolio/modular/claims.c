@@ -2,10 +2,15 @@
 
 #include "portfolio/modular/facts/forms.h"
 
+static void free_resource(void *resource) {
+    g_clear_pointer(&((Resource *)resource)->sources, g_ptr_array_unref);
+    g_free(resource);
+}
+
 Claims *claims_new(Model *model) {
     Claims *claims = g_new0(Claims, 1);
     claims->model = model;
-    claims->resources = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    claims->resources = g_hash_table_new_full(NULL, NULL, NULL, free_resource);
     claims->items[claims->count++].kind = CLAIM_COMPANY;
     claims->items[claims->count++].kind = CLAIM_CHILD;
     for (unsigned i = 0; i < MAX_KEYS; i++) {
@@ -37,7 +42,8 @@ static unsigned key_count(ClaimKind kind, Term resource) {
     switch (kind) {
     case CLAIM_LOCK: return sort_dimensions(resource->sort);
     case CLAIM_TICKET: return 2;
-    case CLAIM_NAME: return 1;
+    case CLAIM_NAME:
+    case CLAIM_KEEP: return 1;
     default: return 0;
     }
 }

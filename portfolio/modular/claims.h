@@ -18,6 +18,8 @@ typedef enum {
                       thread, and for no other */
     CLAIM_NAME,    /* the key was drawn from the input `resource`, and no other claims it */
     CLAIM_SECRET,  /* the key of that name is in no other thread, and in no shared variable */
+    CLAIM_BLANK, /* the cell of `resource` at the name whose number is `slot` is not yet written */
+    CLAIM_KEEP,  /* the block at the key may be reachable only from this thread's scalars */
     CLAIM_KINDS,
 } ClaimKind;
 
@@ -41,6 +43,8 @@ typedef struct {
     Number free_value;     /* of a lock */
     bool may_be_ownerless; /* a lock that may be taken though no running thread has a claim on it */
     bool was_presumed_free; /* because it is not */
+    GPtrArray *sources;     /* of a field that may be blank: Term, what its indices are copies of */
+    Term novelty;           /* of a fresh input: NULL, or what holds of a number when it is drawn */
     Term argument; /* of a ghost counter: what the step that raises it passes to its child */
 } Resource;
 

@@ -112,7 +112,7 @@ ClaimSet counters_update(Analysis *analysis, State *state, const Action *action,
                          ClaimSet *handed_over) {
     const Claims *claims = analysis->claims;
     ClaimSet lost = 0;
-    for (guint i = 0; analysis->effort->counts && i < action->targets->len; i++) {
+    for (guint i = 0; analysis_has(analysis, DETAIL_COUNTERS) && i < action->targets->len; i++) {
         Term counter = action->targets->pdata[i];
         if (claims_admit(claims, counter, CLAIM_TICKET)) {
             lost |= update_ticket(analysis, state, action, counter, handed_over);

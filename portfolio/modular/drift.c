@@ -100,6 +100,8 @@ void drift_free(Drift *drift) {
     g_free(drift);
 }
 
+bool drift_has_counters(const Drift *drift) { return drift->accounts->len > 0; }
+
 /* The values of a local ghost, or of its cells, in the threads of one routine. */
 static Interval range_in(const Analysis *analysis, RoutineId routine, Term ghost) {
     Interval range = interval_point(0);

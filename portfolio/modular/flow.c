@@ -147,6 +147,10 @@ static uint32_t follow_steps(Analysis *analysis, Span span, uint32_t place, cons
         const Action *action = &analysis->model->actions[location->first_step + i];
         LocationId to = action->step->to;
         thresholds_learn(analysis->thresholds, state->facts, action->test);
+        if (step_is_probe(action->step) && analysis->is_recording && analysis->fields->len > 0) {
+            g_autoptr(State) sample = transfer_prepare(analysis, state, action);
+            blanks_check_reads(analysis, sample, action);
+        }
         if (step_is_probe(action->step) ||
             (!analysis->is_recording && !is_followed(analysis, span, to))) {
             continue;

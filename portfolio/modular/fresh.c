@@ -88,6 +88,41 @@ static uint64_t origins_of_objects(const Analysis *analysis, const Action *actio
     return origins;
 }
 
+/* The fresh inputs at whose numbers the array is read, if it changes by stores alone; else none. */
+static uint64_t origins_of_indices(const Analysis *analysis, Term array) {
+    uint64_t origins = 0;
+    for (StepId id = 0; id < analysis->program->steps->len; id++) {
+        const Action *action = &analysis->model->actions[id];
+        if (!is_version_of(action_value(action, array), array)) {
+            return 0;
+        }
+        for (guint i = 0; i < action->cells->len; i++) {
+            Term cell = action->cells->pdata[i];
+            origins |= cell_array(cell) == array ? fresh_origins(analysis, cell_object(cell)) : 0;
+        }
+    }
+    return origins;
+}
+
+/* Nobody can have stored anything at a number that was not drawn yet. */
+static void find_untouched_cells(Analysis *analysis, Term array) {
+    Term initial = model_variable(analysis->model, array)->initial;
+    uint64_t origins =
+        initial == NULL || initial->kind != TERM_FILLED ? 0 : origins_of_indices(analysis, array);
+    for (VariableId id = 0; origins != 0 && id < analysis->program->variables->len; id++) {
+        Term fresh = model_term(analysis->model, id);
+        if (model_variable(analysis->model, fresh)->kind == VARIABLE_FRESH &&
+            (origins & fresh->variable_mask) != 0) {
+            Term cell = replace_part(any_cell(array), any_index(0), fresh);
+            Resource *resource = claims_resource(analysis->claims, fresh);
+            Term is_untouched = term_equal(cell, same_cell_of(initial, cell));
+            resource->novelty = resource->novelty == NULL
+                                    ? is_untouched
+                                    : term_and(resource->novelty, is_untouched);
+        }
+    }
+}
+
 void fresh_find(Analysis *analysis) {
     const Program *program = analysis->program;
     bool changed = false;
@@ -104,7 +139,12 @@ void fresh_find(Analysis *analysis) {
             objects |= origins_of_objects(analysis, &analysis->model->actions[id]);
         }
     }
-    for (VariableId id = 0; id < program->variables->len; id++) {
+    for (VariableId id = 0; objects != 0 && id < program->variables->len; id++) {
+        Term variable = model_term(analysis->model, id);
+        if (sort_dimensions(variable->sort) > 0 && analysis->model->is_relevant[id] &&
+            model_is_shared(analysis->model, variable)) {
+            find_untouched_cells(analysis, variable);
+        }
         if (program_variable(program, id)->kind == VARIABLE_FRESH &&
             (objects & term_variable_bit(id)) != 0) {
             claims_resource(analysis->claims, model_term(analysis->model, id))->admits[CLAIM_NAME] =
@@ -135,12 +175,16 @@ void fresh_take(Analysis *analysis, State *state, const Action *action) {
         }
         facts_bound(state->facts, fresh, (Interval){FIRST_FRESH, NUMBER_MAX});
         if (!claims_admit(analysis->claims, fresh, CLAIM_NAME)) {
+            blanks_take(analysis, state, fresh, 0);
             continue;
         }
         assume_new(state, fresh);
+        Term novelty = claims_resource(analysis->claims, fresh)->novelty;
+        facts_assume(state->facts, novelty != NULL ? novelty : term_true());
         ClaimSet name = claims_intern(analysis->claims, CLAIM_NAME, fresh, 0);
         claims_grant(analysis->claims, state, name, &fresh);
         state->claims |= name == 0 ? 0 : claims_intern(analysis->claims, CLAIM_SECRET, fresh, 0);
+        blanks_take(analysis, state, fresh, name);
     }
 }
 

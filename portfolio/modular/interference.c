@@ -98,7 +98,7 @@ void interference_record(Analysis *analysis, const State *before, const Action *
         g_ptr_array_add(writers->effects, effect);
         analysis->has_changed |= writers->last_consulted == analysis->round;
     }
-    if (effect != NULL && analysis->effort->relates_threads &&
+    if (effect != NULL && analysis_has(analysis, DETAIL_INVARIANTS) &&
         bag_accumulate(effect->before, state_copy(before), 1, analysis->round,
                        analysis->thresholds)) {
         analysis->has_changed |= effect->last_relied_on == analysis->round;
@@ -160,7 +160,7 @@ typedef struct {
 } Threat;
 
 static bool needs_context(const Analysis *analysis, Term formula) {
-    return analysis->effort->counts || find_part(formula, TERM_SELECT) != NULL;
+    return analysis_has(analysis, DETAIL_COUNTERS) || find_part(formula, TERM_SELECT) != NULL;
 }
 
 static bool survives(Analysis *analysis, const State *rest, Threat *threat, Term formula) {
@@ -216,7 +216,7 @@ static bool find_threats(Analysis *analysis, const State *state, LocationId loca
             continue;
         }
         is_threatened = true;
-        if (!analysis->effort->relates_threads) {
+        if (!analysis_has(analysis, DETAIL_INVARIANTS)) {
             return true;
         }
         bool is_listed = false;
@@ -277,7 +277,7 @@ static void restore_survivors(Analysis *analysis, State *state, GArray *threats,
                 Facts *both = g_array_index(threats, Threat, j).both;
                 if (both != NULL) {
                     facts_assume(both, formula);
-                    has_grown = analysis->effort->counts && i > 0;
+                    has_grown = analysis_has(analysis, DETAIL_COUNTERS) && i > 0;
                 }
             }
         }

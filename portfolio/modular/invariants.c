@@ -38,7 +38,7 @@ void invariants_free(Invariants *invariants) {
 }
 
 void invariants_add_lock(Analysis *analysis, Term lock) {
-    if (analysis->effort->relates_threads && sort_dimensions(lock->sort) == 0) {
+    if (analysis_has(analysis, DETAIL_INVARIANTS) && sort_dimensions(lock->sort) == 0) {
         LockInvariant invariant = {lock, bag_new(), g_ptr_array_new()};
         g_ptr_array_add(invariant.unprotected, (gpointer)lock);
         g_array_append_val(analysis->invariants->locks, invariant);
@@ -89,7 +89,7 @@ static LockInvariant *lock_invariant(const Analysis *analysis, guint i) {
 }
 
 void invariants_establish(Analysis *analysis, const State *state) {
-    if (analysis->effort->relates_threads) {
+    if (analysis_has(analysis, DETAIL_INVARIANTS)) {
         Facts *shared = shared_part(analysis, state->facts);
         bag_merge(analysis->invariants->first, state_new(facts_copy(shared), 0), 1);
         weaken(analysis, analysis->invariants->global, shared, 1);

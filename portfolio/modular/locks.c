@@ -25,7 +25,7 @@ static bool may_take(const Action *action, Term cell, Term value, Number free_va
         Term other = action->values->pdata[i];
         is_read |= sort_dimensions(other->sort) == 0 && has_part(other, cell);
     }
-    return is_read && (value->kind == TERM_CHOICE || !has_part(value, cell));
+    return is_read && free_value == 0 && (value->kind == TERM_CHOICE || term_is_constant(value));
 }
 
 static void consider(Analysis *analysis, const Action *action, Term variable, Number free_value) {
@@ -156,7 +156,7 @@ static ClaimSet give_up_lock(Analysis *analysis, const State *state, const Actio
     Term will_be_free = locks_is_free(analysis, lock, cell_at(value, claims->offended));
     Term offence[] = {term_not(was_free), will_be_free, term_not(is_among(claims, held))};
     offences_note(analysis, state, action, CLAIM_LOCK, lock, term_all(3, offence));
-    if (analysis->is_recording && (analysis->effort->relates_threads ||
+    if (analysis->is_recording && (analysis_has(analysis, DETAIL_INVARIANTS) ||
                                    (analysis->program->properties & PROPERTY_NO_DEADLOCK) != 0)) {
         Term orphan[] = {term_or(was_free, is_among(claims, lost)), term_not(will_be_free),
                          term_not(is_among(claims, held & ~lost))};

@@ -93,7 +93,7 @@ static bool spread_relevance(Model *model, const Step *step) {
     return changed;
 }
 
-static void find_relevant(Model *model, const bool *settled) {
+static void find_relevant(Model *model, const bool *settled, bool wants_roles) {
     const Program *program = model->program;
     for (StepId id = 0; id < program->steps->len; id++) {
         const Step *step = program_step(program, id);
@@ -101,11 +101,16 @@ static void find_relevant(Model *model, const bool *settled) {
             continue;
         }
         mark_relevant(model, step->guard);
+        model->tracks_blocks |= wants_roles && step->kind == STEP_FAIL &&
+                                (step->violated & PROPERTY_VALID_MEMTRACK) != 0;
         if (step->kind == STEP_ACCESS) {
             mark_relevant(model, step->access.object);
             mark_relevant(model, step->access.offset);
             mark_relevant(model, step->access.size);
         }
+    }
+    for (VariableId id = 0; model->tracks_blocks && id < program->variables->len; id++) {
+        model->is_relevant[id] |= program_variable(program, id)->role != ROLE_NONE;
     }
     for (bool changed = true; changed;) {
         changed = false;
@@ -134,6 +139,7 @@ static Term relevant_part(const Model *model, Term formula) {
 
 static void note_reads(const Model *model, Action *action, Term term) {
     if (term != NULL) {
+        g_ptr_array_add(action->terms, (gpointer)term);
         collect_cells(term, action->cells);
     }
     for (const Term *each = term == NULL ? NULL : variables_of(term); each != NULL && *each != NULL;
@@ -187,6 +193,7 @@ static void add_action(Model *model, const Step *step, bool assumes_defined) {
                        .values = g_ptr_array_new(),
                        .arguments = g_ptr_array_new(),
                        .access = step->access,
+                       .terms = g_ptr_array_new(),
                        .reads = g_ptr_array_new(),
                        .cells = g_ptr_array_new()};
     note_reads(model, action, action->guard);
@@ -201,7 +208,7 @@ static void add_action(Model *model, const Step *step, bool assumes_defined) {
     }
 }
 
-Model *modular_model_new(const Program *program, const bool *settled, bool assumes_defined) {
+Model *modular_model_new(const Program *program, const bool *settled, bool is_detailed) {
     Model *model = g_new(Model, 1);
     *model = (Model){.program = program,
                      .variables = g_array_copy(program->variables),
@@ -217,9 +224,9 @@ Model *modular_model_new(const Program *program, const bool *settled, bool assum
         variable->sort = integer_sort(variable->sort);
         variable->initial = model_translate(variable->initial);
     }
-    find_relevant(model, settled);
+    find_relevant(model, settled, is_detailed);
     for (StepId id = 0; id < program->steps->len; id++) {
-        add_action(model, program_step(program, id), assumes_defined);
+        add_action(model, program_step(program, id), is_detailed);
     }
     return model;
 }
@@ -230,6 +237,7 @@ void modular_model_free(Model *model) {
         g_ptr_array_unref(action->targets);
         g_ptr_array_unref(action->values);
         g_ptr_array_unref(action->arguments);
+        g_ptr_array_unref(action->terms);
         g_ptr_array_unref(action->reads);
         g_ptr_array_unref(action->cells);
     }
@@ -262,4 +270,15 @@ Term action_value(const Action *action, Term variable) {
     guint place = 0;
     return g_ptr_array_find(action->targets, variable, &place) ? action->values->pdata[place]
                                                                : variable;
+}
+
+bool model_reads_start(const Model *model, VariableId local) {
+    const Routine *routine =
+        program_routine(model->program, program_variable(model->program, local)->routine);
+    for (uint32_t i = 0; i < routine->parameter_count; i++) {
+        if (routine->parameters[i] == local) {
+            return false;
+        }
+    }
+    return liveness_has(model->liveness, routine->entry, local);
 }

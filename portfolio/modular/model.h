@@ -13,6 +13,7 @@ typedef struct {
     GPtrArray *values;    /* Term: one for each target */
     GPtrArray *arguments; /* Term: of a STEP_CREATE; NULL where nothing depends on it */
     Access access;
+    GPtrArray *terms;     /* all of these */
     GPtrArray *reads;     /* Term: the variables that all these read */
     GPtrArray *cells;     /* Term: the array cells that they read */
     uint64_t shared_mask; /* of the shared variables read or assigned */
@@ -20,15 +21,17 @@ typedef struct {
 
 typedef struct {
     const Program *program;
-    GArray *variables; /* Variable: the program's, then ghosts */
-    Action *actions;   /* by step */
-    bool *is_relevant; /* by variable of the program */
+    GArray *variables;  /* Variable: the program's, then ghosts */
+    Action *actions;    /* by step */
+    bool *is_relevant;  /* by variable of the program */
+    bool tracks_blocks; /* all variables with a role are */
     Liveness *liveness;
 } Model;
 
-/* With `assumes_defined`, what a step's `defined` says of relevant variables joins its guard.
- * Probes that are `settled` (by step) make nothing relevant. */
-Model *modular_model_new(const Program *program, const bool *settled, bool assumes_defined);
+/* Probes that are `settled` (by step) make nothing relevant. If `is_detailed`, what a step's
+ * `defined` says of relevant variables joins its guard, and a valid-memtrack probe makes every
+ * variable with a role relevant. */
+Model *modular_model_new(const Program *program, const bool *settled, bool is_detailed);
 void modular_model_free(Model *model);
 
 Term model_term(const Model *model, VariableId variable);
@@ -50,6 +53,9 @@ static inline bool model_is_ghost(const Model *model, Term variable) {
     return variable->symbol.variable >= model->program->variables->len;
 }
 bool model_is_shared(const Model *model, Term variable);
+
+/* Whether a thread may read the value that its local, which is no ghost, starts with. */
+bool model_reads_start(const Model *model, VariableId local);
 
 /* The value that the action gives a variable; the variable itself if it keeps its value. */
 Term action_value(const Action *action, Term variable);

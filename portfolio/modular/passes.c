@@ -2,21 +2,27 @@
 
 #include <inttypes.h>
 
-enum { MILLION = 1000 * 1000 };
+/* The work that a careful pass may do; a thorough one may do THOROUGH_FACTOR times as much. */
+enum { BASE_WORK = 600000, WORK_PER_STEP = 4000, THOROUGH_FACTOR = 8 };
+
+typedef enum {
+    ALWAYS,
+    IF_A_FAILURE_IS_OPEN,
+    IF_HINTS_ARE_NEW,
+} Occasion;
 
 static const struct {
     SettleEffort from; /* the least effort that includes this pass */
+    Occasion occasion;
     Effort effort;
 } passes[] = {
-    {SETTLE_QUICK, {1, 1, 1, 1, .work_limit = 2 * MILLION}},
-    {SETTLE_CAREFUL, {2, 1, 1, 4, .relates_threads = true, .work_limit = 4 * MILLION}},
-    {SETTLE_CAREFUL,
-     {2, 1, 1, 4, .relates_threads = true, .counts = true, .measures_drift = true,
-      .work_limit = 4 * MILLION}},
-    {SETTLE_CAREFUL,
-     {2, 1, 1, 4, .relates_threads = true, .counts = true, .work_limit = 4 * MILLION}},
-    {SETTLE_THOROUGH,
-     {8, 3, 6, 8, .relates_threads = true, .counts = true, .work_limit = 20 * MILLION}},
+    {SETTLE_QUICK, ALWAYS, {1, 1, 1, 1, DETAIL_LOCKS}},
+    {SETTLE_CAREFUL, ALWAYS, {2, 1, 1, 4, DETAIL_INVARIANTS}},
+    {SETTLE_CAREFUL, ALWAYS, {2, 1, 1, 4, DETAIL_COUNTERS}},
+    {SETTLE_CAREFUL, IF_A_FAILURE_IS_OPEN, {2, 1, 1, 4, DETAIL_DRIFT}},
+    {SETTLE_CAREFUL, IF_HINTS_ARE_NEW, {2, 1, 1, 4, DETAIL_COUNTERS}},
+    {SETTLE_THOROUGH, ALWAYS, {4, 2, 3, 6, DETAIL_INVARIANTS}},
+    {SETTLE_THOROUGH, ALWAYS, {8, 3, 6, 8, DETAIL_COUNTERS}},
 };
 
 const Step *findings_open_probe(const Findings *findings, const Program *program) {
@@ -29,36 +35,61 @@ const Step *findings_open_probe(const Findings *findings, const Program *program
     return NULL;
 }
 
-static void run_pass(const Program *program, const Effort *effort, Findings *findings) {
+static guint hint_count(const Findings *findings) {
+    return findings->hints.lemmas->len + findings->hints.conjectures->len;
+}
+
+/* False if it ran out of work. */
+static bool run_pass(const Program *program, const Effort *effort, uint64_t work,
+                     Findings *findings) {
     g_autoptr(Analysis) analysis =
         analysis_new(program, effort, findings->settled, &findings->hints);
+    if (effort->detail == DETAIL_DRIFT && !drift_has_counters(analysis->drift)) {
+        return true;
+    }
     uint64_t work_before = facts_work;
-    if (!analysis_run(analysis)) {
-        g_debug("a pass gave up in round %" PRIu64, analysis->round);
-        return;
+    bool has_finished = analysis_run(analysis, work);
+    g_debug("pass of detail %d: %" PRIu64 " rounds, %" PRIu64 " work of %" PRIu64, effort->detail,
+            analysis->round, facts_work - work_before, work);
+    if (!has_finished) {
+        return false;
     }
     probes_settle(analysis, findings->settled);
-    g_debug("a pass took %" PRIu64 " rounds and %" PRIu64 " work", analysis->round,
-            facts_work - work_before);
     findings->may_deadlock =
         findings->may_deadlock && deadlock_is_possible(analysis, findings->settled);
-    if (effort->relates_threads) {
+    guint known = hint_count(findings);
+    if (effort->detail >= DETAIL_INVARIANTS) {
         drift_conclude(analysis, findings->hints.lemmas);
         conjectures_propose(analysis, findings->settled, findings->hints.conjectures);
     }
+    findings->has_new_hints = hint_count(findings) > known;
     g_clear_pointer(&findings->last, analysis_free);
     findings->last = g_steal_pointer(&analysis);
+    return true;
+}
+
+static bool is_due(Occasion occasion, const Findings *findings, const Program *program) {
+    const Step *open = findings_open_probe(findings, program);
+    switch (occasion) {
+    case IF_A_FAILURE_IS_OPEN: return open != NULL && open->kind == STEP_FAIL;
+    case IF_HINTS_ARE_NEW: return open != NULL && findings->has_new_hints;
+    case ALWAYS: break;
+    }
+    return open != NULL || findings->may_deadlock;
 }
 
 Findings passes_run(const Program *program, SettleEffort effort) {
     Findings findings = {.settled = g_new0(bool, program->steps->len + 1),
                          .hints = {g_ptr_array_new(), g_ptr_array_new()},
                          .may_deadlock = (program->properties & PROPERTY_NO_DEADLOCK) != 0};
-    for (size_t i = 0; i < G_N_ELEMENTS(passes) && passes[i].from <= effort; i++) {
-        if (!findings.may_deadlock && findings_open_probe(&findings, program) == NULL) {
-            break;
+    uint64_t work = BASE_WORK + ((uint64_t)WORK_PER_STEP * program->steps->len);
+    work *= effort == SETTLE_THOROUGH ? THOROUGH_FACTOR : 1;
+    bool goes_on = true;
+    for (size_t i = 0; goes_on && i < G_N_ELEMENTS(passes) && passes[i].from <= effort; i++) {
+        if (is_due(passes[i].occasion, &findings, program)) {
+            goes_on =
+                run_pass(program, &passes[i].effort, work, &findings) || effort == SETTLE_THOROUGH;
         }
-        run_pass(program, &passes[i].effort, &findings);
     }
     return findings;
 }
@@ -70,7 +101,15 @@ void findings_clear(Findings *findings) {
     g_clear_pointer(&findings->last, analysis_free);
 }
 
-bool *modular_settle(const Program *program, SettleEffort effort) {
+unsigned modular_settle(Program *program, SettleEffort effort) {
     g_auto(Findings) findings = passes_run(program, effort);
-    return g_steal_pointer(&findings.settled);
+    unsigned count = 0;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        if (findings.settled[id]) {
+            program_step(program, id)->guard = term_false();
+            count++;
+        }
+    }
+    program_seal(program);
+    return count;
 }

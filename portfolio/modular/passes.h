@@ -8,7 +8,8 @@ typedef struct {
     bool *settled; /* by step */
     bool may_deadlock;
     Hints hints;
-    Analysis *last; /* the last analysis that finished, or NULL */
+    bool has_new_hints; /* from the last analysis */
+    Analysis *last;     /* the last analysis that finished, or NULL */
 } Findings;
 
 Findings passes_run(const Program *program, SettleEffort effort);

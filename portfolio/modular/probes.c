@@ -91,8 +91,11 @@ static void find_races(Analysis *analysis, GArray *attempts, bool *settled) {
 
 void probes_settle(Analysis *analysis, bool *settled) {
     g_autoptr(GArray) attempts = g_array_new(FALSE, FALSE, sizeof(Attempt));
+    bool keeps_blocks = anchors_hold(analysis);
     for (StepId id = 0; id < analysis->program->steps->len; id++) {
         const Action *action = &analysis->model->actions[id];
+        settled[id] |= keeps_blocks && action->step->kind == STEP_FAIL &&
+                       action->step->violated == PROPERTY_VALID_MEMTRACK;
         if (settled[id] || !step_is_probe(action->step)) {
             continue;
         }

@@ -17,12 +17,15 @@ static void append_state(GString *text, const Analysis *analysis, const State *s
                                         [CLAIM_SHARE] = "shares",
                                         [CLAIM_TICKET] = "has a ticket of",
                                         [CLAIM_NAME] = "owns the last",
-                                        [CLAIM_SECRET] = "hides the last"};
+                                        [CLAIM_SECRET] = "hides the last",
+                                        [CLAIM_BLANK] = "has yet to write",
+                                        [CLAIM_KEEP] = "keeps"};
     g_string_append(text, "   ");
     for (ClaimSet rest = state->claims & ~(COMPANY | CHILD); rest != 0; rest &= rest - 1) {
         const Claim *claim = claims_first(analysis->claims, rest);
         g_string_append_printf(text, " %s ", verbs[claim->kind]);
-        term_print(text, claim->resource, append_name, analysis->model);
+        term_print(text, claim->resource != NULL ? claim->resource : claim->keys[0], append_name,
+                   analysis->model);
         g_string_append_c(text, ';');
     }
     for (uint32_t i = 0; i < state->facts->count; i++) {

@@ -12,7 +12,7 @@ typedef enum {
     SETTLE_THOROUGH, /* the same with more cases kept apart */
 } SettleEffort;
 
-/* By step id, whether the step is a probe that can be ignored: a STEP_FAIL or STEP_BLOCKED that is
- * never on, or a STEP_ACCESS that never races, in any run that respects `defined`. Free it with
- * g_free. */
-bool *modular_settle(const Program *program, SettleEffort effort);
+/* Gives a false guard to each probe that can be ignored: a STEP_FAIL or STEP_BLOCKED that is never
+ * on, or a STEP_ACCESS that never races, in any run that respects `defined`. Everything keeps its
+ * number, and the program stays sealed. Returns how many such probes there are. */
+unsigned modular_settle(Program *program, SettleEffort effort);

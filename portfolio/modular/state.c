@@ -1,6 +1,6 @@
 #include "portfolio/modular/state.h"
 
-enum { EXACT_GROWTHS = 2, WIDENED_GROWTHS = 10 };
+enum { EXACT_GROWTHS = 2, WIDENED_GROWTHS = 7 };
 
 State *state_new(Facts *facts, ClaimSet claims) {
     State *state = g_new(State, 1);
@@ -101,8 +101,9 @@ bool bag_accumulate(Bag *bag, State *state, unsigned width, uint64_t round,
     JoinMode mode = partner->growths <= EXACT_GROWTHS     ? JOIN_EXACT
                     : partner->growths <= WIDENED_GROWTHS ? JOIN_WIDEN
                                                           : JOIN_DROP;
+    g_autoptr(Facts) before = facts_copy(partner->facts);
     absorb(partner, state, mode, thresholds);
-    return true;
+    return !facts_are_same(before, partner->facts);
 }
 
 void bag_conjoin(const Bag *bag, State *state, Bag *results) {

@@ -1,5 +1,6 @@
 /* The start of the first thread and of the others, and when the first is alone again. */
 #include "portfolio/modular/analysis.h"
+#include "portfolio/modular/facts/forms.h"
 
 /* A join removes a thread, so as many joins as creates leave none, whichever ids they name. */
 void threads_count_unjoined(Analysis *analysis) {
@@ -42,11 +43,7 @@ static void initialise_locals(const Analysis *analysis, Facts *facts, const Rout
     uint32_t count = 0;
     const VariableId *live = liveness_at(analysis->model->liveness, routine->entry, &count);
     for (uint32_t i = 0; i < count; i++) {
-        bool is_parameter = false;
-        for (uint32_t j = 0; j < routine->parameter_count; j++) {
-            is_parameter |= routine->parameters[j] == live[i];
-        }
-        if (!is_parameter) {
+        if (model_reads_start(analysis->model, live[i])) {
             initialise(analysis->model, facts, live[i]);
         }
     }
@@ -58,6 +55,11 @@ State *threads_first_state(const Analysis *analysis) {
     for (VariableId id = 0; id < model->variables->len; id++) {
         if (model_is_shared(model, model_term(model, id))) {
             initialise(model, facts, id);
+        }
+    }
+    for (guint i = 0; i < analysis->fields->len; i++) {
+        if (claims_admit(analysis->claims, analysis->fields->pdata[i], CLAIM_BLANK)) {
+            facts_bound(facts, any_cell(analysis->fields->pdata[i]), interval_point(0));
         }
     }
     initialise_locals(analysis, facts, program_routine(analysis->program, 0));
@@ -124,7 +126,8 @@ void threads_start_child(Analysis *analysis, const State *parent, const Action *
 void threads_note_ends(Analysis *analysis) {
     const Program *program = analysis->program;
     RoutineId routine = analysis->routine;
-    for (LocationId id = 0; analysis->effort->counts && id < program->locations->len; id++) {
+    for (LocationId id = 0; analysis_has(analysis, DETAIL_COUNTERS) && id < program->locations->len;
+         id++) {
         const Location *location = program_location(program, id);
         if (location->routine != routine || location->kind != LOCATION_FINISHED) {
             continue;
@@ -141,8 +144,9 @@ void threads_note_ends(Analysis *analysis) {
 }
 
 void threads_join(const Analysis *analysis, State *state, const Action *action, Bag *cases) {
-    StepId create =
-        analysis->effort->counts ? overlap_joined(analysis->overlap, action->step) : NO_ID;
+    StepId create = analysis_has(analysis, DETAIL_COUNTERS)
+                        ? overlap_joined(analysis->overlap, action->step)
+                        : NO_ID;
     if (create == NO_ID) {
         g_ptr_array_add(cases, state);
     } else {

@@ -107,7 +107,7 @@ static void split_cases(const Analysis *analysis, State *state, const Action *ac
 }
 
 static void assign(const Analysis *analysis, State *state, const Action *action) {
-    (analysis->effort->counts ? facts_assign_with_exceptions : facts_assign)(
+    (analysis_has(analysis, DETAIL_COUNTERS) ? facts_assign_with_exceptions : facts_assign)(
         state->facts, action->targets->len, (const Term *)action->targets->pdata,
         (const Term *)action->values->pdata);
 }
@@ -142,11 +142,15 @@ static void take_step(Analysis *analysis, State *state, const Action *action) {
     ClaimSet lost = locks_give_up(analysis, state, action) |
                     fresh_give_up(analysis, state, action, &handed_over) |
                     counters_update(analysis, state, action, &handed_over);
+    lost |= blanks_filled(analysis, state, action);
+    handed_over |= anchors_hand_over(analysis, state, action);
+    anchors_take(analysis, state, action);
     if (step->kind == STEP_CREATE && analysis->is_recording) {
         threads_start_child(analysis, state, action, handed_over);
     }
     assign(analysis, state, action);
     claims_revoke(analysis->claims, state, lost | handed_over);
+    claims_revoke(analysis->claims, state, anchors_give_up(analysis, state));
     state->claims |= step->kind == STEP_CREATE ? COMPANY : 0;
     if (analysis->is_recording) {
         publish(analysis, state, action, held);
@@ -157,6 +161,7 @@ static void take_step(Analysis *analysis, State *state, const Action *action) {
     }
     forget_dead(analysis, state->facts, step->to, false);
     claims_revoke(analysis->claims, state, fresh_forgotten(analysis, state));
+    blanks_check_secrecy(analysis, state);
 }
 
 void transfer(Analysis *analysis, const State *state, const Action *action, Bag *successors) {
@@ -165,6 +170,9 @@ void transfer(Analysis *analysis, const State *state, const Action *action, Bag 
         thresholds_learn(analysis->thresholds, before->facts, action->test);
     }
     fresh_take(analysis, before, action);
+    if (analysis->is_recording) {
+        blanks_check_reads(analysis, before, action);
+    }
     if (!narrow(analysis, before, action->guard)) {
         state_free(before);
         return;

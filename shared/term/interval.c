@@ -20,6 +20,9 @@ static Number scale_end(Number factor, Number end, Number none) {
     if (factor == -1) {
         return is_bound(end) ? -end : none;
     }
+    if (factor == (int64_t)factor && end == (int64_t)end) {
+        return (Number)(int64_t)factor * (int64_t)end;
+    }
     return is_bound(end) && number_multiply(factor, end, &product) ? product : none;
 }
 

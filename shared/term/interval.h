@@ -25,6 +25,9 @@ static inline bool interval_contains(Interval range, Number value) {
 static inline bool interval_includes(Interval outer, Interval inner) {
     return outer.low <= inner.low && inner.high <= outer.high;
 }
+static inline bool interval_is_same(Interval first, Interval second) {
+    return first.low == second.low && first.high == second.high;
+}
 static inline Interval interval_meet(Interval first, Interval second) {
     return (Interval){MAX(first.low, second.low), MIN(first.high, second.high)};
 }

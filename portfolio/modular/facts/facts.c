@@ -40,6 +40,15 @@ Term fact_formula(const Fact *fact) {
                : term_within(fact->form, fact->range.low, fact->range.high);
 }
 
+bool facts_are_same(const Facts *first, const Facts *second) {
+    bool are = first->count == second->count && first->is_contradictory == second->is_contradictory;
+    for (uint32_t i = 0; are && i < first->count; i++) {
+        are = first->items[i].form == second->items[i].form &&
+              interval_is_same(first->items[i].range, second->items[i].range);
+    }
+    return are;
+}
+
 static uint32_t place_of(const Facts *facts, Term form) {
     uint32_t low = 0;
     uint32_t high = facts->count;

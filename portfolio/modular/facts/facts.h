@@ -35,6 +35,8 @@ extern uint64_t facts_work;
 static inline bool fact_is_formula(const Fact *fact) { return fact->form->sort == SORT_BOOLEAN; }
 Term fact_formula(const Fact *fact);
 
+bool facts_are_same(const Facts *first, const Facts *second);
+
 /* The fact on exactly this form or formula, or NULL. */
 const Fact *facts_find(const Facts *facts, Term form);
 

@@ -250,6 +250,15 @@ Term cell_object(Term cell) {
     return cell->arguments[1];
 }
 
+bool is_version_of(Term array, Term variable) {
+    if (array->kind == TERM_CHOICE && array->depth <= MAX_WRITTEN_DEPTH) {
+        return is_version_of(array->arguments[1], variable) &&
+               is_version_of(array->arguments[2], variable);
+    }
+    return array == variable ||
+           (array->kind == TERM_STORE && is_version_of(array->arguments[0], variable));
+}
+
 static void collect_written(Term place, Term value, unsigned dimension, GPtrArray *cells) {
     if (value == place || cells->len >= MAX_WRITTEN_CELLS) {
         return;

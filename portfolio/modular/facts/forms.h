@@ -25,6 +25,12 @@ static inline Number form_coefficient(Term form, uint32_t i) {
 /* 0 if `atom` is no summand. */
 Number form_coefficient_of(Term form, Term atom);
 
+static inline Number magnitude(Number value) { return value < 0 ? -value : value; }
+
+/* A bound on a sum that is this large, and that the program does not state, stems from the range of
+ * a type. Such bounds breed, and are of no use. */
+static inline bool is_huge(Number bound) { return magnitude(bound / 2) >= 1 << 27; }
+
 #define MAX_COEFFICIENT ((Number)1 << 33)
 
 /* Whether the coefficients are small enough to compute with, and the atoms few enough to pay. */
@@ -32,8 +38,6 @@ bool form_is_modest(Term form);
 
 /* What `atom`, of coefficient 1 or -1, equals if the form has this value. */
 Term form_solve(Term form, Term atom, Number value);
-
-static inline Number magnitude(Number value) { return value < 0 ? -value : value; }
 
 /* The variables of a term, NULL after the last. The list lives as long as the process. */
 const Term *variables_of(Term term);
@@ -73,6 +77,9 @@ Term cells_coincide(Term first, Term second);
 
 /* The first index of a cell. */
 Term cell_object(Term cell);
+
+/* Whether `array` is the variable after some stores. */
+bool is_version_of(Term array, Term variable);
 
 /* Appends the cells of `variable` in which `value`, an array or a scalar, may differ from it, as
  * far as its stores show them. An index that is not known is any_index. */

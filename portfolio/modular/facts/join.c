@@ -4,10 +4,7 @@
 
 #include "portfolio/modular/facts/forms.h"
 
-/* A bound on a sum that is this large and had to be weakened stems from the range of a type. */
-#define HUGE_BOUND ((Number)1 << 30)
-
-enum { MAX_SLOPE = 4096, MAX_TILTS = 3 };
+enum { MAX_SLOPE = 4096, MAX_TILTS = 3, MAX_RELATIONS = 12 };
 
 typedef struct {
     Term form;
@@ -20,13 +17,14 @@ typedef struct {
     const Thresholds *thresholds;
     Facts *result;
     GArray *candidates;
+    unsigned relations; /* bounds on sums that the result has been given */
     uint64_t differing; /* the variables of the facts that only one side has */
 } Join;
 
 static bool is_common(const Join *join, unsigned side, const Fact *fact) {
     const Fact *other = facts_find(join->sides[1 - side], fact->form);
-    return other != NULL && other->pivot == fact->pivot && other->range.low == fact->range.low &&
-           other->range.high == fact->range.high;
+    return other != NULL && other->pivot == fact->pivot &&
+           interval_is_same(other->range, fact->range);
 }
 
 static Candidate *candidate_at(const Join *join, guint i) {
@@ -77,7 +75,7 @@ static void propose_from_side(Join *join, unsigned side) {
         }
         join->differing |= fact->form->variable_mask;
         propose(join, fact->form);
-        if (fact->pivot != NULL && join->mode != JOIN_DROP) {
+        if (fact->pivot != NULL) {
             propose_from_equality(join, facts, fact);
         }
     }
@@ -146,8 +144,8 @@ static Number shift_of(const Candidate *candidate) {
 }
 
 static void propose_tilt(Join *join, Candidate moved, Term form, Number before, Number after) {
-    if (before != after && magnitude(before / 2) < HUGE_BOUND / 2 &&
-        magnitude(after / 2) < HUGE_BOUND / 2 && magnitude(after - before) <= MAX_SLOPE) {
+    if (before != after && !is_huge(before) && !is_huge(after) && form_length(form) <= 2 &&
+        magnitude(after - before) <= MAX_SLOPE) {
         propose(join, term_sum(0, 2, (Number[]){shift_of(&moved), before - after},
                                (Term[]){form, moved.form}));
     }
@@ -190,13 +188,13 @@ static void propose_tested_relations(Join *join) {
 
 static Number join_bound(const Join *join, Term form, Number before, Number hull, Number none) {
     if (hull == before) {
-        return hull;
+        return form->kind == TERM_SUM && is_huge(hull) && facts_find(join->sides[0], form) == NULL
+                   ? none
+                   : hull;
     }
-    Number bound = join->mode == JOIN_EXACT ? hull
-                   : join->mode == JOIN_WIDEN
-                       ? thresholds_widen(join->thresholds, form, before, hull)
-                       : none;
-    return form->kind == TERM_SUM && magnitude(bound / 2) >= HUGE_BOUND / 2 ? none : bound;
+    Number bound =
+        join->mode == JOIN_EXACT ? hull : thresholds_widen(join->thresholds, form, before, hull);
+    return form->kind == TERM_SUM && is_huge(bound) ? none : bound;
 }
 
 /* Between two ranges of an atom lies a stride, or at least a gap. */
@@ -217,14 +215,6 @@ static void keep_gap(Join *join, const Candidate *candidate) {
     }
 }
 
-static void keep(Join *join, const Candidate *candidate) {
-    Interval before = candidate->ranges[0];
-    Interval hull = interval_hull(before, candidate->ranges[1]);
-    Interval range = {join_bound(join, candidate->form, before.low, hull.low, NUMBER_MIN),
-                      join_bound(join, candidate->form, before.high, hull.high, NUMBER_MAX)};
-    facts_bound(join->result, candidate->form, range);
-}
-
 /* Equalities first, so that the rest is stored in normal form at once; then single atoms, so that
  * the bounds on sums which they imply are not stored at all. */
 static unsigned keeping_pass(const Candidate *candidate) {
@@ -232,6 +222,23 @@ static unsigned keeping_pass(const Candidate *candidate) {
         return 0;
     }
     return candidate->form->kind == TERM_SUM ? 2 : 1;
+}
+
+static bool is_worth_keeping(const Join *join, Term form, Interval range) {
+    return join->relations < MAX_RELATIONS &&
+           (form_length(form) == 2 || !interval_includes(range, facts_range(join->result, form)));
+}
+
+static void keep(Join *join, const Candidate *candidate) {
+    Interval before = candidate->ranges[0];
+    Interval hull = interval_hull(before, candidate->ranges[1]);
+    Interval range = {join_bound(join, candidate->form, before.low, hull.low, NUMBER_MIN),
+                      join_bound(join, candidate->form, before.high, hull.high, NUMBER_MAX)};
+    uint32_t count = join->result->count;
+    if (keeping_pass(candidate) < 2 || is_worth_keeping(join, candidate->form, range)) {
+        facts_bound(join->result, candidate->form, range);
+        join->relations += keeping_pass(candidate) == 2 && join->result->count > count;
+    }
 }
 
 static void keep_formulas(Join *join, unsigned side) {
@@ -261,9 +268,6 @@ static const Facts *only_feasible_side(const Join *join) {
 
 static void propose_all(Join *join) {
     propose_from_side(join, 0);
-    if (join->mode == JOIN_DROP) {
-        return;
-    }
     propose_from_side(join, 1);
     if (only_feasible_side(join) == NULL) {
         propose_tilts(join);
@@ -274,8 +278,32 @@ static void propose_all(Join *join) {
     }
 }
 
+/* Nothing is derived here, so a chain of these is no longer than the first has bounds. */
+static Facts *drop_broken(const Facts *first, const Facts *second) {
+    Facts *result = facts_new(first->variables);
+    for (uint32_t i = 0; i < first->count; i++) {
+        Fact fact = first->items[i];
+        if (!facts_imply_fact(second, &fact)) {
+            Interval range =
+                fact_is_formula(&fact) ? interval_everything() : facts_range(second, fact.form);
+            fact = (Fact){fact.form,
+                          NULL,
+                          {range.low >= fact.range.low ? fact.range.low : NUMBER_MIN,
+                           range.high <= fact.range.high ? fact.range.high : NUMBER_MAX}};
+            if (interval_is_everything(fact.range)) {
+                continue;
+            }
+        }
+        facts_insert(result, fact);
+    }
+    return result;
+}
+
 Facts *facts_join(const Facts *first, const Facts *second, JoinMode mode,
                   const Thresholds *thresholds) {
+    if (mode == JOIN_DROP) {
+        return first->is_contradictory ? facts_copy(second) : drop_broken(first, second);
+    }
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     Join join = {{first, second}, mode, thresholds, .candidates = candidates};
     propose_all(&join);

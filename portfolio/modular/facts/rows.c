@@ -235,6 +235,10 @@ void rows_export(const Rows *rows, AtomSet doomed, GArray *facts) {
         }
         Fact fact = {.form = term_sum(0, length, coefficients, atoms),
                      .range = rows->items[i].range};
+        if (!interval_is_point(fact.range)) {
+            fact.range.low = is_huge(fact.range.low) ? NUMBER_MIN : fact.range.low;
+            fact.range.high = is_huge(fact.range.high) ? NUMBER_MAX : fact.range.high;
+        }
         g_array_append_val(facts, fact);
     }
 }
