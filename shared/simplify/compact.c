@@ -81,8 +81,7 @@ static bool is_known(VariableId variable, const void *context) {
     const Compactor *compactor = context;
     const Step *step = compactor->step;
     return compactor->variables[variable] != NO_ID &&
-           (is_shared(compactor->old, variable) ||
-            find_id(step->reads, step->read_count, variable) != NO_ID ||
+           (is_shared(compactor->old, variable) || step_reads(step, variable) ||
             liveness_has(compactor->liveness, step->from, variable));
 }
 

@@ -128,6 +128,22 @@ bool step_reads_input(const Program *program, const Step *step) {
 }
 
 typedef struct {
+    Term variable;
+    bool is_found;
+} VariableSearch;
+
+static void look_for_variable(Term term, void *context) {
+    VariableSearch *search = context;
+    search->is_found = search->is_found || term_mentions(term, search->variable);
+}
+
+bool step_mentions(const Step *step, Term variable) {
+    VariableSearch search = {variable, false};
+    step_visit_terms(step, look_for_variable, &search);
+    return search.is_found;
+}
+
+typedef struct {
     VariableTest is_known;
     const void *context;
     bool has_passed;
@@ -163,6 +179,15 @@ void step_censor_notes(Step *step, VariableTest is_known, const void *context) {
         ((Note *)step->notes)[kept++] = note;
     }
     step->note_count = kept;
+}
+
+bool program_has_step(const Program *program, StepKind kind) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        if (program_step(program, id)->kind == kind) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void program_sweep(Program *program) {

@@ -42,6 +42,17 @@ Term step_value_for(const Step *step, VariableId variable);
 /* The index of `id` in a sorted list, or NO_ID. */
 uint32_t find_id(const VariableId *ids, uint32_t count, VariableId id);
 
+/* As the step was sealed. */
+static inline bool step_reads(const Step *step, VariableId id) {
+    return find_id(step->reads, step->read_count, id) != NO_ID;
+}
+static inline bool step_writes(const Step *step, VariableId id) {
+    return find_id(step->writes, step->write_count, id) != NO_ID;
+}
+
+/* As it is now, but for its notes. */
+bool step_mentions(const Step *step, Term variable);
+
 /* Replaces each term of a step, its notes' too, by what `map` makes of it. */
 typedef Term (*TermMap)(Term term, void *context);
 void step_map_terms(Step *step, TermMap map, void *context);
@@ -71,6 +82,8 @@ void step_censor_notes(Step *step, VariableTest is_known, const void *context);
 
 /* A program for the same task, as yet without routines or variables. */
 Program *program_new_like(const Program *model);
+
+bool program_has_step(const Program *program, StepKind kind);
 
 /* Removes the steps that are impossible, and seals the program. */
 void program_sweep(Program *program);

@@ -80,7 +80,7 @@ static bool survives_step(const Forwarder *forwarder, const Equation *equation, 
                 liveness_has(forwarder->liveness, step->to, target);
     for (uint32_t i = first; does && i < equation->variable_count; i++) {
         VariableId variable = equation->variables[i];
-        does = find_id(step->writes, step->write_count, variable) == NO_ID &&
+        does = !step_writes(step, variable) &&
                sharing_is_stable(forwarder->sharing, step->to, variable);
     }
     return does;
@@ -165,8 +165,7 @@ static bool derive(const Forwarder *forwarder, const Step *step, Assignment assi
     if (source != NO_ID && is_named(program, target) && is_local(program, source) &&
         !is_named(program, source)) {
         *equation = (Equation){{source, target}, 2, program_term(program, target)};
-        return find_id(step->writes, step->write_count, source) == NO_ID &&
-               liveness_has(forwarder->liveness, step->to, source);
+        return !step_writes(step, source) && liveness_has(forwarder->liveness, step->to, source);
     }
     *equation = (Equation){{target}, 1, value};
     visit_variables(value, add_operand, equation);

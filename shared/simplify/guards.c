@@ -46,22 +46,10 @@ Term defined_given(Term defined, Term guard) {
     return term_all(count, kept);
 }
 
-typedef struct {
-    Term input;
-    bool is_found;
-} Search;
-
-static void look_for_input(Term term, void *context) {
-    Search *search = context;
-    search->is_found = search->is_found || term_mentions(term, search->input);
-}
-
 static bool is_read_beyond_guard(const Step *step, Term input) {
     Step rest = *step;
     rest.guard = term_true();
-    Search search = {input, false};
-    step_visit_terms(&rest, look_for_input, &search);
-    return search.is_found;
+    return step_mentions(&rest, input);
 }
 
 static bool satisfies(Term guard, Replacement choice) {

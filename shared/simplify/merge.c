@@ -58,6 +58,21 @@ static bool write_the_same(const Program *program, const Path *first, const Path
     }
 }
 
+/* As after `if (max < x) max = x`. A constant is more likely to be a lock or a flag. */
+static bool differ_in_one_value(const Path *first, const Path *second) {
+    uint32_t count = 0;
+    const Path *both[] = {first, second};
+    for (unsigned side = 0; side < 2; side++) {
+        for (uint32_t i = 0; i < both[side]->value_count && count < 2; i++) {
+            Assignment own = both[side]->values[i];
+            Term other = path_value(both[1 - side], own.variable);
+            count += own.value != other && term_is_constant(own.value) ? 2 : 0;
+            count += own.value != other && (side == 0 || other == NULL);
+        }
+    }
+    return count == 1;
+}
+
 /* Engines do better if paths with different effects on shared variables stay apart, as a failed
  * and a successful compare-exchange do. So those are united only when there are too many. */
 static bool may_unite(const Merger *merger, const Path *first, const Path *second, LocationId at,
@@ -68,7 +83,8 @@ static bool may_unite(const Merger *merger, const Path *first, const Path *secon
     }
     bool are_locked = first->phase == PHASE_LOCKING && second->phase == PHASE_LOCKING;
     return (is_crowded && (are_locked || is_atomic(merger, at))) ||
-           write_the_same(merger->program, first, second);
+           write_the_same(merger->program, first, second) ||
+           (first->phase == second->phase && differ_in_one_value(first, second));
 }
 
 /* Unites the path at `index` with the later one that parted from it last. */

@@ -14,6 +14,9 @@ void prune_assignments(Program *program);
 /* Removes the STEP_ACCESS probes that race with nothing. */
 void drop_harmless_accesses(Program *program);
 
+/* Makes a shared variable that only one thread uses a local. */
+void localise_variables(Program *program);
+
 /* Replaces a local by the term that it was assigned, where that still has the same value. */
 void forward_definitions(Program *program);
 
@@ -31,6 +34,7 @@ void fold_entries(Program *program);
 
 /* Each of these says whether it has changed anything. */
 bool unroll_loops(Program *program);
+bool drop_idle_loops(Program *program);
 bool clone_routines(Program *program);
 bool split_arrays(Program *program);
 

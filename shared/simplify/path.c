@@ -31,8 +31,7 @@ static int compare_targets(const void *left, const void *right) {
     return (first > second) - (first < second);
 }
 
-/* NULL if the path leaves the variable as it was. */
-static Term value_of(const Path *path, VariableId variable) {
+Term path_value(const Path *path, VariableId variable) {
     const Assignment *found = path->value_count == 0
                                   ? NULL
                                   : bsearch(&(Assignment){variable, NULL}, path->values,
@@ -41,7 +40,7 @@ static Term value_of(const Path *path, VariableId variable) {
 }
 
 static Term value_at_end(Term variable, void *path) {
-    return value_of(path, variable->symbol.variable);
+    return path_value(path, variable->symbol.variable);
 }
 
 Term path_read(const Path *path, Term term) {
@@ -63,14 +62,13 @@ static Term read_variable(Term variable, void *context) {
         variable_is_input(program_variable(reading->paths->program, id))) {
         return reading->inputs[find_id(reading->step->reads, reading->step->read_count, id)];
     }
-    return value_of(reading->path, id);
+    return path_value(reading->path, id);
 }
 
 static bool is_known(VariableId variable, const void *context) {
     const Reading *reading = context;
     const Step *step = reading->step;
-    return is_shared(reading->paths->program, variable) ||
-           find_id(step->reads, step->read_count, variable) != NO_ID ||
+    return is_shared(reading->paths->program, variable) || step_reads(step, variable) ||
            liveness_has(reading->paths->liveness, step->from, variable);
 }
 

@@ -34,6 +34,9 @@ typedef struct {
 
 static inline void path_clear(Path *path) { g_free(path->values); }
 
+/* NULL if the path leaves the variable as it was. */
+Term path_value(const Path *path, VariableId variable);
+
 /* A term at the end of the path, as read at its root; its inputs are not kept apart. */
 Term path_read(const Path *path, Term term);
 

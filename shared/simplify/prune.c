@@ -202,9 +202,22 @@ static void drop_idle_probes(Program *program) {
     }
 }
 
+/* Only a join reads an id. */
+static void drop_ids(Program *program) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        Step *step = program_step(program, id);
+        for (uint32_t i = 0; i < step->thread_id_length; i++) {
+            ((Term *)step->thread_id)[i] = term_integer(0);
+        }
+    }
+}
+
 void prune_program(Program *program) {
     program_drop_unreachable(program);
     drop_idle_probes(program);
+    if (!program_has_step(program, STEP_JOIN)) {
+        drop_ids(program);
+    }
     g_autofree bool *is_needed = find_needed(program, false);
     drop_assignments(program, is_needed);
     drop_parameters(program, is_needed);

@@ -165,10 +165,23 @@ static void start_thread(Ranges *ranges, const Step *create) {
     arrive(ranges, routine->entry, true);
 }
 
+/* What a probe assigns is judged, and so must be in range, but no step follows it. */
+static void cover_assignments(Ranges *ranges, const Step *probe) {
+    for (uint32_t i = 0; i < probe->assignment_count; i++) {
+        Tracked *variable = &ranges->variables[probe->assignments[i].variable];
+        variable->overall = interval_hull(
+            variable->overall, valuation_range(ranges->valuation, probe->assignments[i].value));
+    }
+}
+
 static void take_step(Ranges *ranges, const Step *step) {
     Valuation *valuation = ranges->valuation;
     valuation_reset(valuation);
     if (!valuation_assume(valuation, step->guard) || !valuation_assume(valuation, step->defined)) {
+        return;
+    }
+    if (step_is_probe(step)) {
+        cover_assignments(ranges, step);
         return;
     }
     ranges->stamp++;
@@ -200,7 +213,7 @@ static void visit(Ranges *ranges, LocationId at) {
         }
     }
     for (const Step *step = steps_begin(program, at); step < steps_end(program, at); step++) {
-        if (!step_is_probe(step)) {
+        if (!step_is_probe(step) || step->assignment_count > 0) {
             take_step(ranges, step);
         }
     }

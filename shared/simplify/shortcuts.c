@@ -76,10 +76,7 @@ static bool has_bearing(const Program *program, const Step *step, bool has_joins
 
 /* A thread that can do nothing more of any bearing may as well wait where it is. */
 static void drop_tails(Program *program) {
-    bool has_joins = false;
-    for (StepId id = 0; id < program->steps->len; id++) {
-        has_joins |= program_step(program, id)->kind == STEP_JOIN;
-    }
+    bool has_joins = program_has_step(program, STEP_JOIN);
     g_autofree bool *is_kept = g_new0(bool, program->steps->len);
     g_autofree bool *leads_on = g_new0(bool, program->locations->len);
     for (bool has_grown = true; has_grown;) {

@@ -8,14 +8,9 @@ enum { MAX_ROUNDS = 12 };
 
 bool program_can_fail(const Program *program) {
     bool asks_deadlock = (program->properties & PROPERTY_NO_DEADLOCK) != 0;
-    for (StepId id = 0; id < program->steps->len; id++) {
-        StepKind kind = program_step(program, id)->kind;
-        if (kind == STEP_FAIL || kind == STEP_ACCESS ||
-            (asks_deadlock && (kind == STEP_BLOCKED || kind == STEP_JOIN))) {
-            return true;
-        }
-    }
-    return false;
+    return program_has_step(program, STEP_FAIL) || program_has_step(program, STEP_ACCESS) ||
+           (asks_deadlock &&
+            (program_has_step(program, STEP_BLOCKED) || program_has_step(program, STEP_JOIN)));
 }
 
 static bool is_decided(Program *program) {
@@ -34,8 +29,8 @@ static size_t size_of(const Program *program) {
 /* Says whether another round is likely to find more. */
 static bool run_round(Program *program, Number *last_name) {
     static void (*const passes[])(Program *program) = {
-        drop_harmless_accesses, forward_definitions, prune_program,    merge_steps,
-        take_shortcuts,         prune_program,       propagate_ranges, prune_program,
+        drop_harmless_accesses, localise_variables, forward_definitions, prune_program, merge_steps,
+        take_shortcuts,         prune_program,      propagate_ranges,    prune_program,
     };
     size_t size = size_of(program);
     for (size_t i = 0; i < G_N_ELEMENTS(passes) && !is_decided(program); i++) {
@@ -46,7 +41,8 @@ static bool run_round(Program *program, Number *last_name) {
     }
     /* A large program is not worth a round for the sake of a few steps. */
     bool has_shrunk = size_of(program) < size - (size / 128);
-    bool has_changed = unroll_loops(program);
+    bool has_changed = drop_idle_loops(program);
+    has_changed |= unroll_loops(program);
     has_changed |= clone_routines(program);
     has_changed |= name_single_draws(program, last_name);
     has_changed |= split_arrays(program);

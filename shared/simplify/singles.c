@@ -1,5 +1,5 @@
 /* What happens at most once in a run can have a name of its own: a constant for a fresh number, and
- * a routine for a thread. */
+ * a routine for a thread. And what only such a thread uses is its own. */
 #include "shared/simplify/edit.h"
 #include "shared/simplify/passes.h"
 
@@ -197,4 +197,30 @@ bool clone_routines(Program *program) {
         program_seal(program);
     }
     return program->routines->len > count;
+}
+
+static void add_user(RoutineId *users, const VariableId *ids, uint32_t count, RoutineId routine) {
+    for (uint32_t i = 0; i < count; i++) {
+        RoutineId *user = &users[ids[i]];
+        *user = *user == 0 || *user == routine + 1 ? routine + 1 : NO_ID;
+    }
+}
+
+void localise_variables(Program *program) {
+    /* By variable: 1 + the only routine that uses it, or NO_ID if there are several. */
+    g_autofree RoutineId *users = g_new0(RoutineId, program->variables->len);
+    for (StepId id = 0; id < program->steps->len; id++) {
+        const Step *step = program_step(program, id);
+        RoutineId routine = program_location(program, step->from)->routine;
+        add_user(users, step->reads, step->read_count, routine);
+        add_user(users, step->writes, step->write_count, routine);
+    }
+    for (VariableId id = 0; id < program->variables->len; id++) {
+        Variable *variable = program_variable(program, id);
+        if (variable->kind == VARIABLE_SHARED && variable->role == ROLE_NONE && users[id] != 0 &&
+            users[id] != NO_ID && program_routine(program, users[id] - 1)->is_single) {
+            variable->kind = VARIABLE_LOCAL;
+            variable->routine = users[id] - 1;
+        }
+    }
 }

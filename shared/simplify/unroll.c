@@ -74,7 +74,7 @@ static void survey(Unroller *unroller) {
 }
 
 static bool writes_counter(const Unroller *unroller, const Step *step) {
-    return find_id(step->writes, step->write_count, unroller->counter->symbol.variable) != NO_ID;
+    return step_writes(step, unroller->counter->symbol.variable);
 }
 
 /* What the counter was last assigned, at or before this step; NULL if that is not plain. */

@@ -9,6 +9,7 @@
 
 #include <cmocka.h>
 
+#include "shared/message/codec.h"
 #include "shared/run/replay.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/simplify.h"
@@ -40,6 +41,31 @@ static void tag_probes(Program *program) {
     for (StepId id = 0; id < program->steps->len; id++) {
         program_step(program, id)->position.column = id;
     }
+}
+
+/* The oracle knows no roles, so what they mean is written into the guards. */
+static void spell_out_leaks(Program *program) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        Step *step = program_step(program, id);
+        if (step->violated != PROPERTY_VALID_MEMTRACK) {
+            continue;
+        }
+        Term is_live = term_false();
+        for (VariableId variable = 0; variable < program->variables->len; variable++) {
+            VariableRole role = program_variable(program, variable)->role;
+            Term value = step_value_for(step, variable);
+            value = value != NULL ? value : program_term(program, variable);
+            if (role == ROLE_LIVE_BLOCK) {
+                is_live = term_not(term_equal(value, term_integer(0)));
+            } else if (role == ROLE_POINTER) {
+                step->guard = term_and(step->guard, term_not(term_equal(value, term_integer(1))));
+            }
+        }
+        step->guard = term_and(step->guard, is_live);
+        step->violated = PROPERTY_UNREACH_CALL;
+        step->assignment_count = 0;
+    }
+    program_seal(program);
 }
 
 static const char *relaxation_fault(const Program *program, const OracleAnswer *answer) {
@@ -74,12 +100,16 @@ typedef Program *(*Source)(uint32_t seed);
 static void try_seed(Source source, uint32_t seed) {
     g_autoptr(Program) raw = source(seed);
     tag_probes(raw);
-    g_autoptr(OracleAnswer) before = oracle_decide(raw, GENERATED_STATES);
+    g_autoptr(GBytes) bytes = program_encode(raw);
+    g_autoptr(Program) judged = program_decode(bytes, NULL);
+    spell_out_leaks(judged);
+    g_autoptr(OracleAnswer) before = oracle_decide(judged, GENERATED_STATES);
     if (!before->is_complete) {
         return;
     }
-    Failures expected = failures_of(raw, before);
+    Failures expected = failures_of(judged, before);
     g_autoptr(Program) simplified = program_simplify(g_steal_pointer(&raw));
+    spell_out_leaks(simplified);
     const char *fault = fault_of(simplified, before, expected);
     if (fault != NULL) {
         g_autoptr(Program) again = source(seed);
@@ -150,9 +180,35 @@ static void thin_failures(Program *program, GRand *random) {
     }
 }
 
+/* The first thread's registers say whether block 1 is live, and point to it or not. */
+static void track_memory(Program *program, GRand *random G_GNUC_UNUSED) {
+    VariableId first = 0;
+    while (!is_local(program, first)) {
+        first++;
+    }
+    program_variable(program, first)->role = ROLE_LIVE_BLOCK;
+    program_variable(program, first)->object = 1;
+    program_variable(program, first + 1)->role = ROLE_POINTER;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        Step *step = program_step(program, id);
+        if (step->kind == STEP_FAIL && program_location(program, step->from)->routine == 0) {
+            step->violated = PROPERTY_VALID_MEMTRACK;
+            step->assignments = program_keep(
+                program, &(Assignment){first + (id % 2), term_integer(2)}, sizeof(Assignment));
+            step->assignment_count = id % 3 == 0;
+        }
+    }
+}
+
+/* As for termination, but the probes stay to be compared. */
+static void ask_liveness(Program *program, GRand *random) {
+    program->properties |= g_rand_boolean(random) ? PROPERTY_TERMINATION : 0;
+}
+
 static Program *draft_for(uint32_t seed) {
     static void (*const changes[])(Program *program, GRand *random) = {
-        abuse_lock, scatter_sections, thin_accesses, forget_names, thin_failures};
+        abuse_lock,    scatter_sections, thin_accesses, forget_names,
+        thin_failures, track_memory,     ask_liveness};
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Program *program = draft_program(random);
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
