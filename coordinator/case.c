@@ -97,7 +97,7 @@ void case_clear(Case *self) {
 }
 
 json_t *case_if_proved(const Case *self) {
-    const char *unsupported = task_unsupported_property(self->task);
+    const char *unsupported = self->task->unsupported;
     if (unsupported != NULL) {
         return conclusion_unknown(unsupported, "facet cannot decide this property.\n");
     }

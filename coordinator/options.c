@@ -125,6 +125,10 @@ static const Option table[] = {
      "take every atomic as sequentially consistent"},
     {"fairness", "none|weak|strong", ON_RUNS | IS_SETTING, read_word, FIELD(fairness),
      "for termination and LTL (default: none; weak for .dbp)"},
+    {"justice", "P", ON_RUNS, read_item, FIELD(justice),
+     "count only runs in which this C expression holds infinitely often"},
+    {"compassion", "'P; Q'", ON_RUNS, read_item, FIELD(compassion),
+     "count only runs in which Q holds infinitely often if P does"},
     {"I", "FOLDER", ON_RUNS, read_compiler_flag, FIELD(compiler_flags), "look for headers there"},
     {"D", "NAME[=VALUE]", ON_RUNS, read_compiler_flag, FIELD(compiler_flags), "define a macro"},
     {"workers", "N", ON_PORTFOLIO, read_count, FIELD(workers),
@@ -191,6 +195,8 @@ Options *options_new(void) {
     Options *options = g_new0(Options, 1);
     options->operands = list_new();
     options->properties = list_new();
+    options->justice = list_new();
+    options->compassion = list_new();
     options->compiler_flags = list_new();
     options->strategies = list_new();
     options->configurations = list_new();
@@ -201,6 +207,8 @@ Options *options_new(void) {
 void options_free(Options *options) {
     g_ptr_array_unref(options->operands);
     g_ptr_array_unref(options->properties);
+    g_ptr_array_unref(options->justice);
+    g_ptr_array_unref(options->compassion);
     g_ptr_array_unref(options->compiler_flags);
     g_ptr_array_unref(options->strategies);
     g_ptr_array_unref(options->configurations);

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     GPtrArray *operands;
     GPtrArray *properties;
+    GPtrArray *justice, *compassion;
     GPtrArray *compiler_flags;
     GPtrArray *strategies;
     GPtrArray *configurations;

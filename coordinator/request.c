@@ -1,5 +1,7 @@
 #include "coordinator/request.h"
 
+#include "shared/frontend/formulas.h"
+
 bool listed_property_is_question(const ListedProperty *property) {
     return !g_str_has_prefix(property->name, "coverage-");
 }
@@ -30,6 +32,18 @@ static bool add_operand(Task *task, const Options *options, const char *path, GE
            (options->properties->len > 0 || add_listed_properties(task, listed, error));
 }
 
+static bool add_fairness(Task *task, const Options *options, GError **error) {
+    task->fairness = options->fairness == 0 ? FAIRNESS_NONE : (Fairness)(options->fairness - 1);
+    bool is_added = true;
+    for (unsigned i = 0; is_added && i < options->justice->len; i++) {
+        is_added = task_add_justice(task, options->justice->pdata[i], "--justice", error);
+    }
+    for (unsigned i = 0; is_added && i < options->compassion->len; i++) {
+        is_added = task_add_compassion(task, options->compassion->pdata[i], "--compassion", error);
+    }
+    return is_added;
+}
+
 Task *request_task(const Options *options, GError **error) {
     g_autoptr(Task) task = task_new();
     task->data_model = (DataModel)options->data_model;
@@ -47,8 +61,9 @@ Task *request_task(const Options *options, GError **error) {
             return NULL;
         }
     }
-    if (task->properties == 0 && task->other_properties->len == 0) {
-        task->properties = PROPERTIES_DEFAULT;
+    if (!add_fairness(task, options, error)) {
+        return NULL;
     }
+    task_settle_properties(task);
     return g_steal_pointer(&task);
 }

@@ -34,7 +34,7 @@ static void print_search(const json_t *search) {
     print_counters(json_object_get(search, "counters"));
 }
 
-static void print_details(const json_t *figures, const json_t *winner) {
+static void print_details(const json_t *figures) {
     printf("front end: %.3f s\n", json_get_number(figures, "front_end_s"));
     const json_t *workers = json_object_get(figures, "workers");
     for (size_t i = 0; i < json_array_size(workers); i++) {
@@ -45,7 +45,16 @@ static void print_details(const json_t *figures, const json_t *winner) {
             print_search(json_array_get(searches, j));
         }
     }
-    (void)fputs(json_get_text(winner, "invariants", ""), stdout);
+}
+
+/* Ranking functions are short, and are always shown. */
+static void print_proof(const Options *options, const json_t *winner) {
+    Strategy strategy;
+    if (options->is_verbose ||
+        (strategy_parse(json_get_text(winner, "strategy", ""), &strategy, NULL) &&
+         strategy.engine->is_for_liveness)) {
+        (void)fputs(json_get_text(winner, "invariants", ""), stdout);
+    }
 }
 
 static bool write_files(const Options *options, const Run *run, const json_t *figures,
@@ -73,8 +82,9 @@ static int report(CommandKind command, const Options *options, const Run *run) {
             return EXIT_BAD_INPUT;
         }
         if (options->is_verbose) {
-            print_details(figures, run_winner(run));
+            print_details(figures);
         }
+        print_proof(options, run_winner(run));
     }
     return conclusion_print(run_conclusion(run));
 }

@@ -3,10 +3,8 @@
 #include "portfolio/explore/explore.h"
 #include "portfolio/modular/engine.h"
 #include "portfolio/refine/refine.h"
+#include "portfolio/termination/termination.h"
 
 const Engine *const engines[] = {
-    &modular_engine,
-    &explore_engine,
-    &refine_engine,
-    NULL,
+    &modular_engine, &explore_engine, &refine_engine, &termination_engine, NULL,
 };

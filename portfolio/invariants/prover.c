@@ -1,34 +1,12 @@
 #include "portfolio/invariants/prover.h"
 
+#include "shared/program/ranges.h"
+
 /* How many questions may go into making one explanation smaller, and how much into each. */
 enum { MAX_SHRINKING_QUESTIONS = 40, SHRINKING_EFFORT_MS = 2 };
 
-/* Asserts the range of `read`, a variable or cell, as it was before any store to its array. */
-static void assume_range(Term read, void *context) {
-    Prover *prover = context;
-    if (read->sort != SORT_INTEGER || (read->kind != TERM_VARIABLE && read->kind != TERM_SELECT)) {
-        return;
-    }
-    Term indices[UINT8_MAX / 2];
-    unsigned index_count = 0;
-    while (read->kind == TERM_SELECT || read->kind == TERM_STORE || read->kind == TERM_CHOICE) {
-        if (read->kind == TERM_SELECT) {
-            indices[index_count++] = read->arguments[1];
-        }
-        read = read->arguments[read->kind == TERM_CHOICE ? 2 : 0];
-    }
-    const Variable *declaration =
-        read->kind == TERM_VARIABLE ? formula_declaration(prover->program, read) : NULL;
-    if (declaration != NULL) {
-        while (index_count > 0) {
-            read = term_select(read, indices[--index_count]);
-        }
-        solver_assert(prover->solver, term_within(read, declaration->low, declaration->high));
-    }
-}
-
 void prover_assume_ranges(Prover *prover, Term formula) {
-    term_walk(formula, NULL, assume_range, prover);
+    solver_assert(prover->solver, program_ranges(prover->program, formula));
 }
 
 typedef struct {
@@ -43,7 +21,7 @@ static bool is_unseen(Term term, void *context) {
 static void assume_range_once(Term term, void *context) {
     RangeWalk *walk = context;
     g_hash_table_add(walk->seen, (gpointer)term);
-    assume_range(term, walk->prover);
+    solver_assert(walk->prover->solver, program_range_of(walk->prover->program, term));
 }
 
 static void assume_all_ranges(Prover *prover, size_t count, const Term *formulas) {

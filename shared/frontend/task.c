@@ -3,32 +3,37 @@
 
 #include <string.h>
 
+#include "shared/frontend/formulas.h"
 #include "shared/frontend/text_file.h"
 
 Task *task_new(void) {
     Task *task = g_new0(Task, 1);
     task->files = g_ptr_array_new_with_free_func(g_free);
     task->compiler_flags = g_ptr_array_new_with_free_func(g_free);
-    task->other_properties = g_array_new(false, false, sizeof(OtherProperty));
+    task->formulas = g_array_new(false, false, sizeof(TaskFormula));
+    task->ending_functions = g_ptr_array_new_with_free_func(g_free);
     return task;
 }
 
 void task_free(Task *task) {
     g_ptr_array_unref(task->files);
     g_ptr_array_unref(task->compiler_flags);
-    g_array_unref(task->other_properties);
+    g_array_unref(task->formulas);
+    g_ptr_array_unref(task->ending_functions);
     g_free(task);
 }
 
-static void add_other(Task *task, OtherProperty property) {
-    property.text = g_intern_string(property.text);
-    g_array_append_val(task->other_properties, property);
+static void leave_out(Task *task, const char *property, const char *remark) {
+    g_autofree char *reason = g_strconcat("unsupported: the property ", property, remark, NULL);
+    if (task->unsupported == NULL) {
+        task->unsupported = g_intern_string(reason);
+    }
 }
 
 static bool add_named(Task *task, const char *name) {
     static const char thread_prefix[] = "thread-termination:";
     const size_t prefix_length = strlen(thread_prefix);
-    for (PropertySet property = 1; property <= PROPERTY_NO_DEADLOCK; property <<= 1U) {
+    for (PropertySet property = 1; property <= PROPERTY_TERMINATION; property <<= 1U) {
         if (g_ascii_strcasecmp(name, property_name(property)) == 0) {
             task->properties |= property;
             return true;
@@ -36,11 +41,10 @@ static bool add_named(Task *task, const char *name) {
     }
     if (g_ascii_strcasecmp(name, "valid-memsafety") == 0) {
         task->properties |= PROPERTY_VALID_DEREF | PROPERTY_VALID_FREE | PROPERTY_VALID_MEMTRACK;
-    } else if (g_ascii_strcasecmp(name, "termination") == 0) {
-        add_other(task, (OtherProperty){OTHER_TERMINATION, ""});
     } else if (g_ascii_strncasecmp(name, thread_prefix, prefix_length) == 0 &&
                name[prefix_length]) {
-        add_other(task, (OtherProperty){OTHER_THREAD_TERMINATION, name + prefix_length});
+        task->properties |= PROPERTY_THREAD_TERMINATION;
+        g_ptr_array_add(task->ending_functions, g_strdup(name + prefix_length));
     } else {
         return false;
     }
@@ -59,16 +63,14 @@ static bool equal_but_for_spaces_and_case(const char *left, const char *right) {
 
 /* Adds `formula` if it is one that the competition uses. */
 static bool add_competition_formula(Task *task, const char *formula) {
-    for (PropertySet property = 1; property <= PROPERTY_NO_DEADLOCK; property <<= 1U) {
+    for (PropertySet property = 1; property <= PROPERTY_TERMINATION; property <<= 1U) {
         if (equal_but_for_spaces_and_case(formula, property_formula(property))) {
             task->properties |= property;
             return true;
         }
     }
-    if (equal_but_for_spaces_and_case(formula, "G ! call(__VERIFIER_error())")) {
-        return add_named(task, "unreach-call");
-    }
-    return equal_but_for_spaces_and_case(formula, "F end") && add_named(task, "termination");
+    return equal_but_for_spaces_and_case(formula, "G ! call(__VERIFIER_error())") &&
+           add_named(task, "unreach-call");
 }
 
 static bool has_balanced_parentheses(const char *text) {
@@ -79,26 +81,38 @@ static bool has_balanced_parentheses(const char *text) {
     return depth == 0;
 }
 
-static bool add_line(Task *task, const GRegex *shape, const char *line) {
+static bool refuse_line(Position position, GError **error) {
+    g_set_error(error, INPUT_ERROR, 0,
+                "%s:%u: expected a property such as CHECK( init(main()), LTL(%s) )", position.file,
+                position.line, property_formula(PROPERTY_NO_DATA_RACE));
+    return false;
+}
+
+static bool add_line(Task *task, const GRegex *shape, const char *line, Position position,
+                     GError **error) {
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_utf8_validate(line, -1, NULL) || !has_balanced_parentheses(line) ||
-        !g_regex_match(shape, line, 0, &match)) {
-        return false;
+    if (!g_utf8_validate(line, -1, NULL) || !g_regex_match(shape, line, 0, &match)) {
+        return refuse_line(position, error);
     }
     g_autofree char *entry = g_match_info_fetch_named(match, "entry");
     g_autofree char *logic = g_match_info_fetch_named(match, "logic");
-    g_autofree char *formula = g_strstrip(g_match_info_fetch_named(match, "formula"));
-    if (!*formula || !has_balanced_parentheses(formula)) {
-        return false;
-    }
+    g_autofree char *formula = g_strchomp(g_match_info_fetch_named(match, "formula"));
     bool is_check = g_ascii_strncasecmp(line, "CHECK", strlen("CHECK")) == 0 &&
                     g_ascii_strcasecmp(logic, "LTL") == 0 && g_ascii_strcasecmp(entry, "main") == 0;
+    if (is_check && strchr(formula, '"')) { /* our LTL has its atoms in quotes */
+        int start = 0;
+        g_match_info_fetch_named_pos(match, "formula", &start, NULL);
+        position.column += (uint32_t)start;
+        task->properties |= PROPERTY_LTL;
+        return task_add_formula(task, formula, position, false, error);
+    }
+    if (!*formula || !has_balanced_parentheses(formula)) {
+        return refuse_line(position, error);
+    }
     if (is_check && add_competition_formula(task, formula)) {
         task->assumes_sequential_consistency = true;
-    } else if (is_check && strchr(formula, '"')) { /* our LTL has its atoms in quotes */
-        add_other(task, (OtherProperty){OTHER_LTL, formula});
     } else {
-        add_other(task, (OtherProperty){OTHER_UNKNOWN, line});
+        leave_out(task, line, "");
     }
     return true;
 }
@@ -115,11 +129,9 @@ static bool add_property_file(Task *task, const char *path, GError **error) {
     bool has_property = false;
     char *rest = g_strdelimit(text, "\t", ' ');
     for (unsigned number = 1; rest; number++) {
-        const char *line = g_strstrip(strsep(&rest, "\n"));
-        if (*line && !add_line(task, shape, line)) {
-            g_set_error(error, INPUT_ERROR, 0,
-                        "%s:%u: expected a property such as CHECK( init(main()), LTL(%s) )", path,
-                        number, property_formula(PROPERTY_NO_DATA_RACE));
+        char *line = strsep(&rest, "\n");
+        Position position = {path, number, (uint32_t)strspn(line, " ") + 1};
+        if (*g_strstrip(line) && !add_line(task, shape, line, position, error)) {
             return false;
         }
         has_property |= *line != '\0';
@@ -145,18 +157,21 @@ bool task_add_property(Task *task, const char *name_or_path, GError **error) {
     return false;
 }
 
-const char *task_unsupported_property(const Task *task) {
-    static const char *const kinds[] = {
-        [OTHER_TERMINATION] = "termination",
-        [OTHER_THREAD_TERMINATION] = "thread-termination:",
-        [OTHER_LTL] = "LTL ",
-        [OTHER_UNKNOWN] = "",
-    };
-    if (task->other_properties->len == 0) {
-        return NULL;
+void task_settle_properties(Task *task) {
+    PropertySet kept = task->properties & ~(PropertySet)PROPERTIES_LIVENESS;
+    kept = kept != 0 ? kept : task->properties & -task->properties;
+    PropertySet left = task->properties & ~kept;
+    if (left != 0) {
+        leave_out(task, property_name((Property)(left & -left)), ", unless it is asked alone");
     }
-    const OtherProperty *first = &g_array_index(task->other_properties, OtherProperty, 0);
-    g_autofree char *reason =
-        g_strconcat("unsupported: the property ", kinds[first->kind], first->text, NULL);
-    return g_intern_string(reason);
+    task->properties = kept == 0 && task->unsupported == NULL ? PROPERTIES_DEFAULT : kept;
+    for (guint i = task->formulas->len; i-- > 0;) {
+        bool is_assumed = g_array_index(task->formulas, TaskFormula, i).is_assumed;
+        if (!(kept & (is_assumed ? PROPERTIES_LIVENESS : PROPERTY_LTL))) {
+            g_array_remove_index(task->formulas, i);
+        }
+    }
+    if (!(kept & PROPERTY_THREAD_TERMINATION)) {
+        g_ptr_array_set_size(task->ending_functions, 0);
+    }
 }

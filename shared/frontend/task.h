@@ -10,13 +10,13 @@ void task_free(Task *task);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Task, task_free)
 
 /* Adds the property with this name, or those in this .prp file. One of the competition's own .prp
- * files also sets `assumes_sequential_consistency`. Whatever is well formed but no PropertySet goes
- * into `other_properties`: the caller must decide those, or not answer TRUE. */
+ * files also sets `assumes_sequential_consistency`. Whatever is well formed but not understood sets
+ * `unsupported`, and the caller must then not answer TRUE. */
 bool task_add_property(Task *task, const char *name_or_path, GError **error);
 
-/* NULL if `other_properties` is empty; else an interned reason for UNKNOWN that names the first,
- * such as "unsupported: the property termination". */
-const char *task_unsupported_property(const Task *task);
+/* Call it after the last property. With none, the task gets the default ones. A property of
+ * infinite runs needs a program of its own, so beside any other it becomes `unsupported`. */
+void task_settle_properties(Task *task);
 
 typedef enum { EXPECTED_NOTHING, EXPECTED_TRUE, EXPECTED_FALSE } Expectation;
 

@@ -1,5 +1,6 @@
 #include "shared/frontend/translate.h"
 
+#include "shared/frontend/temporal.h"
 #include "shared/frontend/text_file.h"
 #include "shared/simplify/simplify.h"
 
@@ -39,11 +40,12 @@ static FrontEnd common_front_end(const Task *task, GError **error) {
 }
 
 /* A library's wait is a section that simplifying makes one step. A thread that still waited inside
- * one would shut out the others' probes, and so hide a deadlock. */
+ * one would shut out the others' probes, and so hide a deadlock or starvation. */
 static Program *without_hidden_waits(Program *program) {
     for (StepId id = 0; id < program->steps->len; id++) {
         Step *step = program_step(program, id);
-        if (step->kind == STEP_BLOCKED && (program->properties & PROPERTY_NO_DEADLOCK) &&
+        if (step->kind == STEP_BLOCKED &&
+            (program->properties & (PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS)) &&
             program_location(program, step->from)->kind == LOCATION_ATOMIC) {
             step->kind = STEP_FAIL;
             step->message = g_intern_static_string("a wait that is too intricate to be one step");
@@ -56,5 +58,9 @@ Program *translate(const Task *task, GError **error) {
     g_assert(task->files->len > 0);
     FrontEnd front_end = common_front_end(task, error);
     Program *program = front_end == NULL ? NULL : front_end(task, error);
+    if (program != NULL && (program->properties & PROPERTIES_LIVENESS) &&
+        !temporal_attach(task, program, error)) {
+        g_clear_pointer(&program, program_free);
+    }
     return program == NULL ? NULL : without_hidden_waits(program_simplify(program));
 }

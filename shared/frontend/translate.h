@@ -5,16 +5,12 @@
 
 typedef enum { DATA_MODEL_HOST, DATA_MODEL_ILP32, DATA_MODEL_LP64 } DataModel;
 
-/* A property that is not a set of bad states. */
+/* A formula of LTL; see ltl.h. */
 typedef struct {
-    enum {
-        OTHER_TERMINATION,
-        OTHER_THREAD_TERMINATION, /* `text` is the function */
-        OTHER_LTL,                /* `text` is the formula */
-        OTHER_UNKNOWN,            /* `text` is a line of a .prp file, such as a coverage goal */
-    } kind;
     const char *text; /* interned */
-} OtherProperty;
+    Position position;
+    bool is_assumed; /* a fairness constraint, not a property */
+} TaskFormula;
 
 /* One program with what is asked of it. It holds no expected verdict. */
 typedef struct {
@@ -22,7 +18,11 @@ typedef struct {
     GPtrArray *compiler_flags; /* char *: -I, -D and whatever followed "--" */
     DataModel data_model;
     PropertySet properties;
-    GArray *other_properties; /* OtherProperty */
+    Fairness fairness;
+    GArray *formulas;            /* TaskFormula */
+    GPtrArray *ending_functions; /* char *: of thread-termination */
+    /* NULL, or why not all that was asked is among `properties`; interned. */
+    const char *unsupported;
     bool assumes_sequential_consistency;
 } Task;
 

@@ -91,7 +91,8 @@ static json_t *read_scalar(Reader *reader) {
         return as->u64 <= INT64_MAX ? json_integer(as->i64) : NULL;
     case MSGPACK_OBJECT_NEGATIVE_INTEGER: return json_integer(as->i64);
     case MSGPACK_OBJECT_FLOAT64: return json_real(as->f64);
-    case MSGPACK_OBJECT_STR: return json_stringn_nocheck(as->str.ptr, as->str.size);
+    case MSGPACK_OBJECT_STR: /* an empty one may have no pointer */
+        return json_stringn_nocheck(as->str.size > 0 ? as->str.ptr : "", as->str.size);
     case MSGPACK_OBJECT_BIN: return json_stringn_nocheck(as->bin.ptr, as->bin.size);
     default: return NULL;
     }

@@ -171,6 +171,11 @@ static void check_step(Checker *checker, uint32_t id) {
     check_by_kind(checker, step);
 }
 
+static void check_atom(Checker *checker, uint32_t id) {
+    checker->routine = checker->program->routines->len; /* which has no locals */
+    check_term(checker, checker->program->temporal.atoms[id], SORT_BOOLEAN);
+}
+
 /* Checks each of the `count` parts, unless there is a fault already, and says where one is. */
 static void check_each(Checker *checker, const char *part, uint32_t count,
                        void (*check)(Checker *checker, uint32_t id)) {
@@ -198,5 +203,6 @@ const char *program_fault(const Program *program) {
     check_each(&checker, "location", program->locations->len, check_location);
     check_each(&checker, "routine", program->routines->len, check_routine);
     check_each(&checker, "step", program->steps->len, check_step);
+    check_each(&checker, "atom", program->temporal.atom_count, check_atom);
     return checker.fault;
 }

@@ -230,6 +230,14 @@ static inline Routine *program_routine(const Program *program, RoutineId id) {
     return &g_array_index(program->routines, Routine, id);
 }
 static inline bool step_is_probe(const Step *step) { return step->kind >= STEP_FAIL; }
+static inline bool step_writes(const Step *step, VariableId variable) {
+    for (uint32_t i = 0; i < step->write_count; i++) {
+        if (step->writes[i] == variable) {
+            return true;
+        }
+    }
+    return false;
+}
 static inline bool variable_is_input(const Variable *variable) {
     return variable->kind >= VARIABLE_INPUT;
 }

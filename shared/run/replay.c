@@ -1,5 +1,5 @@
 /* Takes the moves of a schedule one by one, and judges the state in which they end. */
-#include "shared/run/machine.h"
+#include "shared/run/lasso.h"
 
 typedef struct {
     Machine *machine;
@@ -7,6 +7,7 @@ typedef struct {
     const Schedule *schedule;
     ReplayObserver observe;
     void *context;
+    Lasso *lasso; /* NULL for a finite run */
     Replay result;
     bool has_ended;
     const Step *guess;       /* the first step that read a VARIABLE_GUESS */
@@ -288,27 +289,36 @@ static void make_move(Run *run, const Move *move) {
         if (run->observe != NULL) {
             run->observe(run->machine, move, run->context);
         }
+        if (run->lasso != NULL) {
+            lasso_observe(run->lasso, run->machine, move);
+        }
         take(run, thread, step, move);
     }
 }
 
 Replay replay(const Program *program, const Schedule *schedule, ReplayObserver observe,
               void *context) {
+    g_autoptr(Lasso) lasso = schedule->recurrent != NULL ? lasso_new(program, schedule) : NULL;
     Run run = {.machine = machine_new(program, schedule),
+               .lasso = lasso,
                .program = program,
                .schedule = schedule,
                .observe = observe,
                .context = context};
     for (guint i = 0; !run.has_ended && i < schedule->initial->len; i++) {
-        const char *fault =
+        const char *misfit =
             machine_bind_initial(run.machine, &g_array_index(schedule->initial, Binding, i));
-        require(&run, fault == NULL, fault);
+        require(&run, misfit == NULL, misfit);
     }
     for (guint i = 0; !run.has_ended && i < schedule->moves->len; i++) {
         run.result.move = i;
         make_move(&run, &g_array_index(schedule->moves, Move, i));
     }
     machine_forget_inputs(run.machine);
+    const char *fault = lasso == NULL || run.has_ended ? NULL : lasso_fault(lasso, run.machine);
+    if (lasso != NULL && require(&run, fault == NULL, fault)) {
+        end_in_violation(&run, (Property)(program->properties & PROPERTIES_LIVENESS));
+    }
     if (!run.has_ended && (program->properties & PROPERTY_NO_DEADLOCK) &&
         run.first_accessor == NULL && is_deadlocked(&run)) {
         end_in_violation(&run, PROPERTY_NO_DEADLOCK);

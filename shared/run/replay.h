@@ -4,7 +4,8 @@
 #include "shared/run/schedule.h"
 
 typedef enum {
-    REPLAY_VIOLATION,   /* the run is real and ends in a bad state */
+    REPLAY_VIOLATION, /* the run is real, and ends in a bad state or a loop that is a counterexample
+                       */
     REPLAY_UNSUPPORTED, /* it reaches something that is not modelled, or rests on a guess */
     REPLAY_UNDEFINED,   /* a step's `defined` is false */
     REPLAY_INVALID,     /* it is no run, or its last state is not bad */

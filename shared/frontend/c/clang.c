@@ -43,7 +43,7 @@ static void drop_input_labels(GStrvBuilder *command) {
     }
 }
 
-static GStrv command_line(const Task *task, const char *path) {
+static GStrv command_line(const Task *task, const char *path, bool has_appendix) {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_autofree char *compiler = companion_path("facet-clang");
     g_strv_builder_add(command, compiler);
@@ -58,7 +58,11 @@ static GStrv command_line(const Task *task, const char *path) {
     /* clang reads a leading '-' as an option and a leading '@' as a file of options. */
     g_autofree char *operand =
         g_strconcat(path[0] == '-' || path[0] == '@' ? "./" : "", path, NULL);
-    g_strv_builder_add_many(command, "-x", is_preprocessed ? "cpp-output" : "c", operand, NULL);
+    if (has_appendix) {
+        g_strv_builder_add_many(command, "-include", operand, "-x", "c", "-", NULL);
+    } else {
+        g_strv_builder_add_many(command, "-x", is_preprocessed ? "cpp-output" : "c", operand, NULL);
+    }
     return g_strv_builder_end(command);
 }
 
@@ -67,10 +71,10 @@ static void die_with_parent(void *unused) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static bool run(GStrv command, int output, int messages, int *status, GError **error) {
+static bool run(GStrv command, int input, int output, int messages, int *status, GError **error) {
     GPid child = 0;
     if (!g_spawn_async_with_fds(NULL, command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent,
-                                NULL, &child, -1, output, messages, error)) {
+                                NULL, &child, input, output, messages, error)) {
         return false;
     }
     while (waitpid(child, status, 0) < 0 && errno == EINTR) {
@@ -89,22 +93,35 @@ static void report_failure(const char *path, int messages, GError **error) {
     g_set_error_literal(error, INPUT_ERROR, 0, g_strchomp(text));
 }
 
-GMappedFile *clang_compile(const Task *task, const char *path, GError **error) {
-    g_auto(GStrv) command = command_line(task, path);
+/* A file in memory that holds the text; -1 on an error. */
+static int file_holding(const char *text) {
+    int file = memfd_create("appendix", MFD_CLOEXEC);
+    if (file >= 0 && pwrite(file, text, strlen(text), 0) != (ssize_t)strlen(text)) {
+        close(file);
+        return -1;
+    }
+    return file;
+}
+
+GMappedFile *clang_compile(const Task *task, const char *path, const char *appendix,
+                           GError **error) {
+    g_auto(GStrv) command = command_line(task, path, appendix != NULL);
+    int input = file_holding(appendix != NULL ? appendix : "");
     /* Files in memory: nothing is left behind, however the run ends. */
     int output = memfd_create("bitcode", MFD_CLOEXEC);
     int messages = memfd_create("messages", MFD_CLOEXEC);
     GMappedFile *bitcode = NULL;
     int status = -1;
-    if (output < 0 || messages < 0) {
+    if (input < 0 || output < 0 || messages < 0) {
         g_set_error(error, INPUT_ERROR, 0, "%s: cannot run clang: %s", path, g_strerror(errno));
-    } else if (run(command, output, messages, &status, error)) {
+    } else if (run(command, input, output, messages, &status, error)) {
         if (status == 0) {
             bitcode = g_mapped_file_new_from_fd(output, false, error);
         } else {
             report_failure(path, messages, error);
         }
     }
+    close(input);
     close(output);
     close(messages);
     return bitcode;

@@ -123,6 +123,9 @@ void import_declaration(Importer *importer, LLVMValueRef call) {
     }
     Register *variable = flat_register(importer->flat, local->variable);
     variable->name = local->source.name;
+    if (local->parameter != 0) {
+        flat_register(importer->flat, local->parameter)->name = local->source.name;
+    }
     variable->reading = source_reading(local->source.type);
     /* clang leaves out the marks near labels, but each pass over a declaration still counts. */
     if (!local->has_lifetime_marks && !local->is_stored) {
@@ -164,6 +167,16 @@ RegisterId load_local(Importer *importer, const Local *local) {
     return local->known != 0 ? local->known : emit_read(importer, local->variable);
 }
 
+/* The variable of a recursive frame that `value` was read from on entry; else 0. */
+static RegisterId recursive_parameter(const Activation *frame, RegisterId value) {
+    for (unsigned i = 0; frame->parameters != NULL && i < frame->parameters->len; i++) {
+        if (g_array_index(frame->arguments, Argument, i).value == value) {
+            return g_array_index(frame->parameters, RegisterId, i);
+        }
+    }
+    return 0;
+}
+
 /* A parameter that never changes is its argument, and a constant that is stored once on entry is
  * that constant. This is what carries literals and function names into the library's helpers. */
 void store_local(Importer *importer, Local *local, LLVMValueRef store) {
@@ -173,6 +186,9 @@ void store_local(Importer *importer, Local *local, LLVMValueRef store) {
     bool is_on_entry = LLVMGetInstructionParent(store) ==
                        LLVMGetEntryBasicBlock(importer->at.activation->function);
     local->is_stored = true;
+    if (is_parameter) {
+        local->parameter = recursive_parameter(importer->at.activation, value);
+    }
     if (local->store_count == 1 && is_on_entry &&
         (is_parameter || flat_register(flat, value)->kind == REGISTER_CONSTANT)) {
         local->known = value;

@@ -34,7 +34,8 @@ typedef struct {
     LLVMValueRef alloca;
     SourceVariable source;
     RegisterId variable;
-    RegisterId known; /* the variable's only value, once it is stored */
+    RegisterId known;     /* the variable's only value, once it is stored */
+    RegisterId parameter; /* of a recursive frame, if the variable starts as that */
     SiteId site;
     unsigned store_count;
     bool has_lifetime_marks;

@@ -70,7 +70,7 @@ static void lower_await(Lowering *lowering) {
     const Op *op = lowering->op;
     Term is_ready = condition_of(lowering, op->a);
     LocationId next = new_location(lowering, LOCATION_PLAIN);
-    if (is_asked(lowering, PROPERTY_NO_DEADLOCK | PROPERTY_LTL)) {
+    if (is_asked(lowering, PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS)) {
         add_probe(lowering,
                   (Step){.kind = STEP_BLOCKED, .guard = term_not(is_ready), .message = op->text});
     }

@@ -1,0 +1,37 @@
+#include "portfolio/ranking/inquiry.h"
+
+enum { EFFORT_MS = 150 };
+
+Inquiry inquiry_new(const FairSystem *system) {
+    return (Inquiry){system, solver_new(EFFORT_MS), g_hash_table_new(NULL, NULL), 0};
+}
+
+void inquiry_clear(Inquiry *inquiry) {
+    solver_free(inquiry->solver);
+    g_hash_table_unref(inquiry->answers);
+}
+
+Term inquiry_ranges(const Inquiry *inquiry, Term term) {
+    const FairSystem *system = inquiry->system;
+    return system->ranges == NULL ? term_true() : system->ranges(system->context, term);
+}
+
+SolverAnswer inquiry_open(Inquiry *inquiry, Term formula) {
+    inquiry->question_count++;
+    solver_push(inquiry->solver);
+    solver_assert(inquiry->solver, term_and(formula, inquiry_ranges(inquiry, formula)));
+    return solver_check(inquiry->solver, 0, NULL);
+}
+
+bool inquiry_refutes(Inquiry *inquiry, Term formula) {
+    if (term_is_constant(formula)) {
+        return term_is_false(formula);
+    }
+    unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(inquiry->answers, formula));
+    if (known == 0) {
+        known = inquiry_open(inquiry, formula) + 1;
+        solver_pop(inquiry->solver);
+        g_hash_table_insert(inquiry->answers, (gpointer)formula, GUINT_TO_POINTER(known));
+    }
+    return known == SOLVER_UNSAT + 1;
+}

@@ -1,0 +1,174 @@
+#include "portfolio/termination/argument.h"
+
+#include "portfolio/invariants/formula.h"
+#include "portfolio/ranking/support.h"
+#include "shared/message/term_json.h"
+
+enum { MAX_SUPPORTED_LINKS = 20000, MAX_PRINTED_LINES = 40 };
+
+static Term facts_at(const Argument *argument, uint32_t node) {
+    return argument->facts == NULL ? term_true() : terms_conjunction(argument->facts->pdata[node]);
+}
+
+static void take_links(Argument *argument) {
+    const Graph *graph = argument->graph;
+    g_array_set_size(argument->system.links, 0);
+    for (guint i = 0; i < graph->system.links->len; i++) {
+        Link link = *links_at(graph->system.links, i);
+        link.guard = term_and(link.guard, facts_at(argument, link.from));
+        if (!graph_passage(graph, link.label)->is_spurious && !term_is_false(link.guard)) {
+            g_array_append_val(argument->system.links, link);
+        }
+    }
+}
+
+Argument *argument_new(const Program *program, TrackingLevel level, const char **reason) {
+    Graph *graph = product_build(program, level, reason);
+    if (graph == NULL) {
+        return NULL;
+    }
+    Argument *argument = g_new(Argument, 1);
+    *argument = (Argument){.graph = graph, .system = graph->system, .uses = rule_uses_new()};
+    argument->system.links = g_array_new(false, false, sizeof(Link));
+    argument->inquiry = inquiry_new(&argument->system);
+    take_links(argument);
+    return argument;
+}
+
+void argument_free(Argument *argument) {
+    if (argument != NULL) {
+        fair_graph_free(argument->graph);
+        g_array_unref(argument->system.links);
+        inquiry_clear(&argument->inquiry);
+        g_clear_pointer(&argument->facts, g_ptr_array_unref);
+        g_array_unref(argument->uses);
+        g_free(argument);
+    }
+}
+
+/* Invariants must survive the spurious links too. */
+static void adopt_facts(Argument *argument, GPtrArray *facts) {
+    g_auto(Inquiry) inquiry = inquiry_new(&argument->graph->system);
+    g_ptr_array_set_size(facts->pdata[NODE_START], 0);
+    support_settle(&inquiry, facts);
+    argument->inquiry.question_count += inquiry.question_count;
+    argument->facts = facts;
+    take_links(argument);
+}
+
+void argument_support(Argument *argument) {
+    if (argument->facts == NULL && argument->system.links->len <= MAX_SUPPORTED_LINKS) {
+        adopt_facts(argument, support_guess(&argument->graph->system, NODE_START));
+    }
+}
+
+bool argument_prove(Argument *argument, const RankingEffort *effort, GPtrArray *suspects) {
+    g_array_set_size(argument->uses, 0);
+    return ranking_prove(&argument->inquiry, effort, argument->uses, suspects);
+}
+
+const char *argument_doubt(Argument *argument) {
+    const Graph *graph = argument->graph;
+    for (guint i = 0; i < graph->system.links->len; i++) {
+        const Link *link = links_at(graph->system.links, i);
+        const char *doubt = graph_passage(graph, link->label)->doubt;
+        if (doubt != NULL &&
+            !inquiry_refutes(&argument->inquiry,
+                             term_and(link->guard, facts_at(argument, link->from)))) {
+            return doubt;
+        }
+    }
+    return NULL;
+}
+
+static json_t *list_to_json(const GPtrArray *terms) {
+    return terms_to_json(terms->len, (const Term *)terms->pdata);
+}
+
+json_t *argument_to_json(const Argument *argument) {
+    g_autoptr(GPtrArray) invariants = g_ptr_array_new();
+    for (uint32_t node = 0; argument->facts != NULL && node < argument->facts->len; node++) {
+        terms_append(invariants, facts_at(argument, node));
+    }
+    json_t *rules = json_array();
+    for (guint i = 0; i < argument->uses->len; i++) {
+        const RuleUse *use = &g_array_index(argument->uses, RuleUse, i);
+        json_array_append_new(rules,
+                              json_pack("{so}", use->rule == RULE_SPLIT ? "split" : "descent",
+                                        list_to_json(use->terms)));
+    }
+    return json_pack("{soso}", "invariants", list_to_json(invariants), "rules", rules);
+}
+
+static const char *adopt_invariants(Argument *argument, const json_t *json) {
+    g_autoptr(GPtrArray) invariants = g_ptr_array_new();
+    const char *fault = terms_from_json(json, NULL, invariants);
+    if (fault != NULL || invariants->len == 0) {
+        return fault;
+    }
+    if (invariants->len != argument->system.node_count) {
+        return "the invariants are not one for each node";
+    }
+    g_autoptr(GPtrArray) facts = term_lists_new(invariants->len);
+    for (uint32_t node = 0; node < invariants->len; node++) {
+        Term invariant = terms_at(invariants, node);
+        if (invariant->sort != SORT_BOOLEAN || term_has_input(invariant)) {
+            return "an invariant is no formula over the state";
+        }
+        terms_add_conjuncts(facts->pdata[node], invariant);
+    }
+    adopt_facts(argument, g_steal_pointer(&facts));
+    return NULL;
+}
+
+const char *argument_check(Argument *argument, const json_t *proof) {
+    const char *fault = adopt_invariants(argument, json_object_get(proof, "invariants"));
+    const json_t *rules = json_object_get(proof, "rules");
+    g_autoptr(GArray) uses = rule_uses_new();
+    for (size_t i = 0; fault == NULL && i < json_array_size(rules); i++) {
+        const json_t *split = json_object_get(json_array_get(rules, i), "split");
+        RuleUse use = {.rule = split != NULL ? RULE_SPLIT : RULE_DESCENT,
+                       .terms = g_ptr_array_new()};
+        g_array_append_val(uses, use);
+        fault = terms_from_json(
+            split != NULL ? split : json_object_get(json_array_get(rules, i), "descent"), NULL,
+            use.terms);
+    }
+    if (fault == NULL && !tails_check(&argument->inquiry, uses)) {
+        fault = "the ranking functions do not rule out every infinite run";
+    }
+    return fault;
+}
+
+/* The position of a step that leaves a loop head at the node. */
+static Position position_of(const Graph *graph, uint32_t node) {
+    const GraphNode *state = graph_node(graph, node);
+    Position best = {0};
+    for (uint32_t slot = 0; state != NULL && slot < graph->slot_count; slot++) {
+        LocationId id = state->locations[slot];
+        const Location *location = id == NO_ID ? NULL : program_location(graph->program, id);
+        if (location != NULL && location->is_in_loop && location->step_count > 0) {
+            best = program_step(graph->program, location->first_step)->position;
+        }
+    }
+    return best;
+}
+
+void argument_print(const Argument *argument, GString *text) {
+    g_autoptr(GHashTable) printed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < argument->uses->len && g_hash_table_size(printed) < MAX_PRINTED_LINES;
+         i++) {
+        const RuleUse *use = &g_array_index(argument->uses, RuleUse, i);
+        Position position = position_of(argument->graph, use->node);
+        GString *line = g_string_new(NULL);
+        if (position.line != 0) {
+            g_string_append_printf(line, "%s:%u: ", position.file, position.line);
+        }
+        g_string_append(line, use->rule == RULE_SPLIT ? "cases on " : "ranking function ");
+        graph_print_term(line, argument->graph, terms_at(use->terms, 0));
+        if (!g_hash_table_contains(printed, line->str)) {
+            g_string_append_printf(text, "%s\n", line->str);
+        }
+        g_hash_table_add(printed, g_string_free(line, false));
+    }
+}

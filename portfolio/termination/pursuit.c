@@ -1,0 +1,199 @@
+#include "portfolio/termination/pursuit.h"
+
+#include "portfolio/termination/recurrence.h"
+#include "shared/program/ranges.h"
+
+enum {
+    EFFORT_MS = 100,
+    LEAST_DETOUR = 24, /* links, beyond the shortest way */
+    MAX_DETOUR = 2500,
+    LEAST_ROUNDS = 3,
+    MAX_ROUNDS = 40,
+    MAX_ROUNDS_IN_LOOP = 4,
+};
+
+/* The graph, or a tail of it. */
+typedef struct {
+    uint32_t node_count;
+    const GArray *links;
+    Exits exits;
+    const uint32_t *origins; /* NULL for the graph */
+} Terrain;
+
+typedef struct {
+    Graph *graph;
+    GRand *random;
+    Solver *solver;  /* holds the guards so far */
+    double straying; /* the chance that a link is chosen without regard to the goal */
+    unsigned detour;
+    Link past;   /* from NODE_START to here, without its guard */
+    Link round;  /* since the round began; its guard is NULL during the stem */
+    uint32_t at; /* a node of the terrain */
+} Walk;
+
+static bool try_link(Walk *walk, const Terrain *terrain, Link link) {
+    Term guard = graph_after(walk->graph, &walk->past, link.guard);
+    guard = term_and(guard, program_ranges(walk->graph->program, guard));
+    if (term_is_constant(guard) ? term_is_false(guard)
+                                : solver_check(walk->solver, 1, &guard) != SOLVER_SAT) {
+        return false;
+    }
+    solver_assert(walk->solver, guard);
+    walk->at = link.to;
+    link.to = terrain->origins != NULL ? terrain->origins[link.to] : link.to;
+    if (walk->round.guard != NULL) {
+        walk->round = graph_compose(walk->graph, &walk->round, &link);
+    }
+    link.guard = term_true();
+    walk->past = graph_compose(walk->graph, &walk->past, &link);
+    return true;
+}
+
+typedef struct {
+    const Link *link;
+    double cost;
+} Option;
+
+static int by_cost(gconstpointer left, gconstpointer right) {
+    double first = ((const Option *)left)->cost;
+    double second = ((const Option *)right)->cost;
+    return (first > second) - (first < second);
+}
+
+/* Takes a link, if it can one that grants something `wanted`, else one that lowers the distance. */
+static bool take_link(Walk *walk, const Terrain *terrain, const uint32_t *distances,
+                      Obligations wanted) {
+    g_autoptr(GArray) options = g_array_new(false, false, sizeof(Option));
+    bool strays = g_rand_double(walk->random) < walk->straying;
+    for (uint32_t i = terrain->exits.starts[walk->at]; i < terrain->exits.starts[walk->at + 1];
+         i++) {
+        Option option = {links_at(terrain->links, terrain->exits.order[i]),
+                         g_rand_double(walk->random)};
+        uint32_t distance = distances[option.link->to];
+        option.cost += strays || (option.link->grants & wanted) ? 0 : 1.0 + distance;
+        if (distance != NO_ID) {
+            g_array_append_val(options, option);
+        }
+    }
+    g_array_sort(options, by_cost);
+    for (guint i = 0; i < options->len; i++) {
+        if (try_link(walk, terrain, *g_array_index(options, Option, i).link)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool go_to_goal(Walk *walk, const Terrain *terrain, const uint32_t *distances) {
+    for (uint64_t left = (uint64_t)distances[walk->at] + walk->detour; distances[walk->at] != 0;
+         left--) {
+        if (left == 0 || !take_link(walk, terrain, distances, 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool meet_obligation(Walk *walk, const Terrain *terrain, Obligations wanted) {
+    g_autofree bool *is_goal = g_new0(bool, terrain->node_count);
+    for (guint i = 0; i < terrain->links->len; i++) {
+        const Link *link = links_at(terrain->links, i);
+        is_goal[link->from] |= (link->grants & wanted) != 0;
+    }
+    g_autofree uint32_t *distances = links_distances(terrain->node_count, terrain->links, is_goal);
+    for (uint64_t left = (uint64_t)distances[walk->at] + walk->detour;
+         !(walk->round.grants & wanted); left--) {
+        if (left == 0 || !take_link(walk, terrain, distances, wanted)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool go_round(Walk *walk, const Terrain *terrain, Obligations obligations,
+                     const uint32_t *distances_home) {
+    walk->round = (Link){.from = walk->past.to, .to = walk->past.to, .guard = term_true()};
+    for (Obligations unmet = obligations; unmet != 0; unmet = obligations & ~walk->round.grants) {
+        if (!meet_obligation(walk, terrain, unmet)) {
+            return false;
+        }
+    }
+    return go_to_goal(walk, terrain, distances_home);
+}
+
+/* After each round, the last few are tried as the loop. */
+static Schedule *circle(Walk *walk, const Tail *tail, unsigned rounds) {
+    g_auto(Exits) exits = exits_new(tail->node_count, tail->links);
+    Terrain terrain = {tail->node_count, tail->links, exits, tail->origins};
+    g_autofree bool *is_home = g_new0(bool, tail->node_count);
+    is_home[walk->at] = true;
+    g_autofree uint32_t *distances = links_distances(tail->node_count, tail->links, is_home);
+    g_autofree Link *stems = g_new(Link, rounds);
+    g_autofree Link *taken = g_new(Link, rounds);
+    Schedule *schedule = NULL;
+    for (unsigned last = 0; schedule == NULL && last < rounds; last++) {
+        stems[last] = walk->past;
+        if (!go_round(walk, &terrain, tail->obligations, distances)) {
+            return NULL;
+        }
+        Link loop = taken[last] = walk->round;
+        bool is_tried = last < 2 * MAX_ROUNDS_IN_LOOP || last + 1 == rounds;
+        for (unsigned back = 0;
+             is_tried && schedule == NULL && back < MIN(last + 1, MAX_ROUNDS_IN_LOOP); back++) {
+            loop = back == 0 ? loop : graph_compose(walk->graph, &taken[last - back], &loop);
+            schedule = term_is_false(loop.guard)
+                           ? NULL
+                           : recurrence_find(walk->graph, walk->solver, &stems[last - back], &loop);
+        }
+    }
+    return schedule;
+}
+
+/* The first walks enter the tail where it is nearest, and later ones anywhere. */
+static Schedule *walk_to(Pursuit *pursuit, const Terrain *whole, const Tail *tail,
+                         unsigned number) {
+    g_autoptr(Solver) solver = solver_new(EFFORT_MS);
+    Walk walk = {.graph = pursuit->graph,
+                 .random = pursuit->random,
+                 .solver = solver,
+                 .straying = number == 0 ? 0 : g_rand_double(pursuit->random) / (1 + number % 3),
+                 .detour = MIN(LEAST_DETOUR << MIN(number / 2, 8), MAX_DETOUR),
+                 .past = {.guard = term_true()}};
+    uint32_t first = g_rand_int_range(walk.random, 0, (gint32)tail->node_count);
+    g_autofree bool *is_goal = g_new0(bool, whole->node_count);
+    for (uint32_t i = 0; i < (number % 2 == 0 ? tail->node_count : 1); i++) {
+        is_goal[tail->origins[(first + i) % tail->node_count]] = true;
+    }
+    g_autofree uint32_t *distances = links_distances(whole->node_count, whole->links, is_goal);
+    if (!go_to_goal(&walk, whole, distances)) {
+        return NULL;
+    }
+    /* A tail may hold only the runs that have been in its loops for a while. */
+    for (unsigned more =
+             number < 2 ? 0 : g_rand_int_range(walk.random, 0, (gint32)MIN(number, MAX_ROUNDS));
+         more > 0 && take_link(&walk, whole, distances, 0); more--) {
+    }
+    if (!go_to_goal(&walk, whole, distances)) {
+        return NULL;
+    }
+    while (tail->origins[first] != walk.at) {
+        first = (first + 1) % tail->node_count;
+    }
+    walk.at = first;
+    return circle(&walk, tail, MIN(LEAST_ROUNDS + number, MAX_ROUNDS));
+}
+
+Schedule *pursuit_run(Pursuit *pursuit, const GPtrArray *suspects, unsigned walks) {
+    const FairSystem *system = &pursuit->graph->system;
+    g_auto(Exits) exits = exits_new(system->node_count, system->links);
+    Terrain whole = {system->node_count, system->links, exits, NULL};
+    Schedule *schedule = NULL;
+    for (unsigned i = 0; schedule == NULL && suspects->len > 0 && i < walks; i++) {
+        unsigned count = pursuit->walk_count++;
+        const Tail *tail = suspects->pdata[count % suspects->len];
+        if (tail->origins[0] != NODE_DOUBT) {
+            schedule = walk_to(pursuit, &whole, tail, count / MIN(suspects->len, LEAST_ROUNDS));
+        }
+    }
+    return schedule;
+}

@@ -1,0 +1,16 @@
+/* Looks for a lasso by random walks, with the solver keeping each one feasible. A walk heads for a
+ * tail that no ranking argument has removed, and goes round in it, meeting each obligation. */
+#pragma once
+
+#include "portfolio/ranking/tail.h"
+#include "portfolio/termination/graph.h"
+#include "shared/run/schedule.h"
+
+typedef struct {
+    Graph *graph;
+    GRand *random;
+    unsigned walk_count; /* so far; later walks are longer and stray more */
+} Pursuit;
+
+/* A lasso that has been replayed, or NULL. The suspects (Tail *) are of the graph's links. */
+Schedule *pursuit_run(Pursuit *pursuit, const GPtrArray *suspects, unsigned walks);

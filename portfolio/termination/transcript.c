@@ -1,0 +1,145 @@
+#include "portfolio/termination/transcript.h"
+
+#include "portfolio/explore/model.h"
+#include "portfolio/invariants/formula.h"
+
+typedef struct {
+    const Graph *graph;
+    Solver *solver;
+    Schedule *schedule;
+    ThreadName names[MAX_SLOTS]; /* of the threads that are in the slots now */
+    GHashTable *created;         /* a set of ThreadName */
+} Writer;
+
+Term transcript_value(const Graph *graph, Solver *solver, Term variable) {
+    Term value = solver_value(solver, variable);
+    return value == NULL
+               ? NULL
+               : value_clamped(program_variable(graph->program, variable->symbol.variable), value);
+}
+
+static Term value_in_version(const Writer *writer, uint32_t slot, VariableId id, uint32_t version) {
+    Term variable = graph_variable(writer->graph, slot, id);
+    Symbol symbol = {id, variable->symbol.owner, version};
+    return transcript_value(writer->graph, writer->solver, term_variable(symbol, variable->sort));
+}
+
+/* Binds what starts arbitrary: the slot's locals, and with the first thread the shared variables.
+ */
+static void bind_starts(Writer *writer, uint32_t slot, RoutineId routine, uint32_t version) {
+    const Program *program = writer->graph->program;
+    for (VariableId id = 0; id < program->variables->len; id++) {
+        const Variable *variable = program_variable(program, id);
+        bool is_local = variable->kind == VARIABLE_LOCAL && variable->routine == routine;
+        Term value = (is_local || (variable->kind == VARIABLE_SHARED && slot == 0)) &&
+                             variable->initial == NULL
+                         ? value_in_version(writer, slot, id, version)
+                         : NULL;
+        if (value != NULL) {
+            schedule_bind_initial(writer->schedule, id,
+                                  is_local ? writer->names[slot] : THREAD_NONE, value);
+        }
+    }
+}
+
+static void write_create(Writer *writer, const Passage *passage) {
+    ThreadOrigin origin = {writer->names[passage->slot], passage->step, 0};
+    while (!g_hash_table_add(writer->created, GUINT_TO_POINTER(thread_name(origin)))) {
+        origin.occurrence++;
+    }
+    if (passage->partner != NO_ID) {
+        writer->names[passage->partner] = thread_name(origin);
+        bind_starts(writer, passage->partner,
+                    program_step(writer->graph->program, passage->step)->started,
+                    writer->schedule->moves->len);
+    }
+}
+
+static void write_step(Writer *writer, const Passage *passage) {
+    const Program *program = writer->graph->program;
+    const Step *step = program_step(program, passage->step);
+    schedule_add_move(writer->schedule, writer->names[passage->slot], step->id,
+                      step->kind == STEP_JOIN ? writer->names[passage->partner] : THREAD_NONE);
+    Link chosen = {.changes = passage->chosen, .change_count = passage->chosen_count};
+    for (uint32_t i = 0; i < step->read_count; i++) {
+        VariableId id = step->reads[i];
+        if (program_variable(program, id)->kind != VARIABLE_INPUT) {
+            continue;
+        }
+        Term value = link_apply(&chosen, graph_variable(writer->graph, passage->slot, id));
+        if (value->kind == TERM_VARIABLE) {
+            value = value_in_version(writer, passage->slot, id, writer->schedule->moves->len);
+        }
+        if (value != NULL) {
+            schedule_bind_input(writer->schedule, id, value);
+        }
+    }
+    if (step->kind == STEP_CREATE) {
+        write_create(writer, passage);
+    }
+}
+
+static void write_passage(Writer *writer, uint32_t label) {
+    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(uint32_t));
+    g_array_append_val(pending, label);
+    while (pending->len > 0) {
+        const Passage *passage =
+            graph_passage(writer->graph, g_array_index(pending, uint32_t, pending->len - 1));
+        g_array_set_size(pending, pending->len - 1);
+        if (passage->first != NO_ID) {
+            g_array_append_val(pending, passage->second);
+            g_array_append_val(pending, passage->first);
+        } else if (passage->length > 0) {
+            write_step(writer, passage);
+        }
+    }
+}
+
+static Term with_real_owner(Term variable, void *context) {
+    const Writer *writer = context;
+    Symbol symbol = variable->symbol;
+    for (uint32_t slot = 0; slot < writer->graph->slot_count; slot++) {
+        if (writer->graph->slots[slot].name == variable->symbol.owner) {
+            symbol.owner = writer->names[slot];
+        }
+    }
+    return term_variable(symbol, variable->sort);
+}
+
+/* The replay knows for itself what the graph's own variables stand for. */
+static bool is_over_the_program(const Program *program, Term formula) {
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
+    term_collect_variables(formula, variables);
+    for (guint i = 0; i < variables->len; i++) {
+        if (terms_at(variables, i)->symbol.variable >= program->variables->len) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static Term written_set(Writer *writer, const GraphNode *node, Term recurrent) {
+    g_autoptr(GPtrArray) facts = g_ptr_array_new();
+    terms_add_conjuncts(facts, recurrent);
+    for (uint32_t i = 0; i < node->known_count; i++) {
+        terms_append(facts, term_equal(node->known[i].variable, node->known[i].value));
+    }
+    for (guint i = facts->len; i-- > 0;) {
+        if (!is_over_the_program(writer->graph->program, terms_at(facts, i))) {
+            g_ptr_array_remove_index(facts, i);
+        }
+    }
+    return term_substitute(terms_conjunction(facts), with_real_owner, writer);
+}
+
+Schedule *transcript_of_lasso(const Graph *graph, Solver *solver, const Link *stem,
+                              const Link *loop, Term recurrent) {
+    g_autoptr(GHashTable) created = g_hash_table_new(NULL, NULL);
+    Writer writer = {graph, solver, schedule_new(), {THREAD_MAIN}, created};
+    bind_starts(&writer, 0, 0, 0);
+    write_passage(&writer, stem->label);
+    writer.schedule->loop_start = writer.schedule->moves->len;
+    writer.schedule->recurrent = written_set(&writer, graph_node(graph, stem->to), recurrent);
+    write_passage(&writer, loop->label);
+    return writer.schedule;
+}

@@ -1,0 +1,13 @@
+/* Writes a lasso of the graph as a schedule of the program, with the values of a solver's model. */
+#pragma once
+
+#include "portfolio/termination/graph.h"
+#include "shared/run/schedule.h"
+#include "shared/solver/solver.h"
+
+/* The value of one of the program's variables, moved into its range; NULL if there is none. */
+Term transcript_value(const Graph *graph, Solver *solver, Term variable);
+
+/* `recurrent` is over the variables that the loop's first node does not know. */
+Schedule *transcript_of_lasso(const Graph *graph, Solver *solver, const Link *stem,
+                              const Link *loop, Term recurrent);
