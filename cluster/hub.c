@@ -53,8 +53,9 @@ static void post(Hub *hub, Event event) {
 }
 
 static void send_parcel(Hub *hub, uint32_t rank, Tag tag, GBytes *frame) {
-    g_autoptr(GBytes) empty = g_bytes_new(NULL, 0);
-    hub->transport->send(&(Parcel){rank, tag, frame != NULL ? frame : empty});
+    GBytes *own = frame != NULL ? g_bytes_ref(frame) : g_bytes_new(NULL, 0);
+    hub->transport->send(&(Parcel){rank, tag, (void *)g_bytes_get_data(own, NULL),
+                                   g_bytes_get_size(own), (GDestroyNotify)g_bytes_unref, own});
     hub->nap_s = SHORTEST_NAP_S;
 }
 
@@ -98,14 +99,15 @@ static void serve_transport(Hub *hub) {
     hub->nap_s = fmin(hub->nap_s * NAP_GROWTH, LONGEST_NAP_S);
     Parcel parcel;
     for (unsigned i = 0; i < MAX_PARCELS_AT_ONCE && hub->transport->receive(&parcel); i++) {
+        g_autoptr(GBytes) frame =
+            g_bytes_new_with_free_func(parcel.bytes, parcel.size, parcel.release, parcel.owner);
         switch (parcel.tag) {
-        case TAG_FROM_COORDINATOR: route(hub, COORDINATOR, hub->rank, parcel.frame); break;
-        case TAG_TO_COORDINATOR: route(hub, parcel.rank, COORDINATOR, parcel.frame); break;
-        case TAG_TO_WORKER: route(hub, parcel.rank, hub->rank, parcel.frame); break;
+        case TAG_FROM_COORDINATOR: route(hub, COORDINATOR, hub->rank, frame); break;
+        case TAG_TO_COORDINATOR: route(hub, parcel.rank, COORDINATOR, frame); break;
+        case TAG_TO_WORKER: route(hub, parcel.rank, hub->rank, frame); break;
         case TAG_LOST: post(hub, (Event){EVENT_WORKER_LOST, parcel.rank, NULL}); break;
         case TAG_QUIT: hub->must_quit = true; break;
         }
-        g_bytes_unref(parcel.frame);
         hub->nap_s = SHORTEST_NAP_S;
     }
 }

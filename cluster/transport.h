@@ -2,14 +2,19 @@
  * so a lone run does not pay for MPI's libraries. Only `start`, `gather` and `finish` block. */
 #pragma once
 
-#include <glib.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
     uint32_t rank; /* the other one */
     uint32_t tag;
-    GBytes *frame;
+    void *bytes;
+    size_t size;
+    /* Whoever is last to need the bytes calls release(owner). No object of GLib's crosses this
+     * interface, because the program has a copy of GLib to itself. */
+    void (*release)(void *owner);
+    void *owner;
 } Parcel;
 
 typedef struct {

@@ -37,7 +37,7 @@ set_source_files_properties(shared/frontend/c/module.c PROPERTIES
   OBJECT_DEPENDS "${model_outputs}/library32.bc;${model_outputs}/library64.bc"
   COMPILE_DEFINITIONS FACET_LIBRARY_DIRECTORY="${model_outputs}")
 target_include_directories(facet_shared SYSTEM PRIVATE ${llvm_headers})
-target_link_libraries(facet_shared PUBLIC ${llvm_libraries} stdc++ z zstd)
+target_link_libraries(facet_shared PUBLIC ${llvm_libraries} stdc++ libz.a libzstd.a)
 target_link_options(facet_shared PUBLIC LINKER:--gc-sections)
 
 # The compiler that runs for each task: see shared/frontend/c/compiler.cpp.

@@ -2,6 +2,7 @@
  * An error in MPI ends the job, as is its default. */
 #include "cluster/transport.h"
 
+#include <glib.h>
 #include <mpi.h>
 
 enum { FINISH_NAP_US = 200 };
@@ -32,14 +33,12 @@ static void gather(const void *own, void *all, size_t size) {
 
 /* The synchronous mode completes only on receipt, which `backlog` and `finish` rely on. */
 static void send(const Parcel *parcel) {
-    size_t size = 0;
-    const void *bytes = g_bytes_get_data(parcel->frame, &size);
     Transfer *transfer = g_new(Transfer, 1);
-    transfer->parcel = (Parcel){parcel->rank, parcel->tag, g_bytes_ref(parcel->frame)};
-    MPI_Issend(bytes, (int)size, MPI_BYTE, (int)parcel->rank, (int)parcel->tag, MPI_COMM_WORLD,
-               &transfer->request);
+    transfer->parcel = *parcel;
+    MPI_Issend(parcel->bytes, (int)parcel->size, MPI_BYTE, (int)parcel->rank, (int)parcel->tag,
+               MPI_COMM_WORLD, &transfer->request);
     g_queue_push_tail(&sending, transfer);
-    backlogs[parcel->rank] += size;
+    backlogs[parcel->rank] += parcel->size;
 }
 
 static bool is_complete(MPI_Request *request) {
@@ -56,8 +55,8 @@ static void retire_sends(void) {
             g_queue_push_tail(&sending, transfer);
             return;
         }
-        backlogs[transfer->parcel.rank] -= g_bytes_get_size(transfer->parcel.frame);
-        g_bytes_unref(transfer->parcel.frame);
+        backlogs[transfer->parcel.rank] -= transfer->parcel.size;
+        transfer->parcel.release(transfer->parcel.owner);
         g_free(transfer);
     }
 }
@@ -72,8 +71,12 @@ static void begin_receipt(void) {
         MPI_Get_count(&status, MPI_BYTE, &size);
         void *bytes = g_malloc((size_t)size);
         Transfer *transfer = g_new(Transfer, 1);
-        transfer->parcel = (Parcel){(uint32_t)status.MPI_SOURCE, (uint32_t)status.MPI_TAG,
-                                    g_bytes_new_take(bytes, (size_t)size)};
+        transfer->parcel = (Parcel){(uint32_t)status.MPI_SOURCE,
+                                    (uint32_t)status.MPI_TAG,
+                                    bytes,
+                                    (size_t)size,
+                                    g_free,
+                                    bytes};
         MPI_Imrecv(bytes, size, MPI_BYTE, &message, &transfer->request);
         g_queue_push_tail(&receiving, transfer);
     }
@@ -114,7 +117,7 @@ static void finish(double patience_s, int status) {
     bool has_entered = false;
     while (!has_entered || receiving.length > 0 || !is_complete(&barrier)) {
         for (Parcel parcel; receive(&parcel);) {
-            g_bytes_unref(parcel.frame);
+            parcel.release(parcel.owner);
         }
         if (!has_entered && sending.length == 0) {
             MPI_Ibarrier(MPI_COMM_WORLD, &barrier);
