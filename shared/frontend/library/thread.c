@@ -4,16 +4,13 @@
 #define USES_SELF (USES(pthread_self) || USES(thrd_current))
 #define USES_EXIT (USES(pthread_exit) || USES(thrd_exit))
 
-/* A second join is undefined, and must not pass for a deadlock; so is one after a detach. */
-#define TRACKS_CLAIMS                                                                              \
-    (USES(pthread_detach) || USES(thrd_detach) || USES(pthread_attr_setdetachstate) ||             \
-     __facet_asked(PROPERTY_NO_DEADLOCK))
+#define USES_DETACH (USES(pthread_detach) || USES(thrd_detach) || USES(pthread_attr_setdetachstate))
 
 /* If main calls pthread_exit, the last thread to end calls exit. */
 #define COUNTS_THREADS (USES_EXIT && (USES(atexit) || __facet_asked(PROPERTY_VALID_MEMCLEANUP)))
 
 typedef struct {
-    int is_claimed; /* by a join or a detach */
+    int is_detached, is_joined;
 } Thread;
 
 typedef struct {
@@ -68,11 +65,22 @@ static void run_c11_thread(void *self, void *function, void *argument) {
     finish((void *)(intptr_t)((int (*)(void *))function)(argument));
 }
 
+static void detach(Thread *thread) {
+    __facet_begin();
+    thread->is_detached = true;
+    __facet_end();
+}
+
+/* Joining a detached thread is undefined, but real libraries return at once, so a proof that
+ * stopped here would mislead. A second join is undefined too, and must not pass for a deadlock. */
 static void claim(Thread *thread) {
-    if (TRACKS_CLAIMS) {
+    if (USES_DETACH || __facet_asked(PROPERTY_NO_DEADLOCK)) {
         __facet_begin();
-        __facet_defined_if(!thread->is_claimed);
-        thread->is_claimed = true;
+        if (USES_DETACH && thread->is_detached) {
+            __facet_unsupported("a join of a detached thread, which is undefined");
+        }
+        __facet_defined_if(!thread->is_joined);
+        thread->is_joined = true;
         __facet_end();
     }
 }
@@ -84,7 +92,7 @@ static void create(pthread_t *id, const Attributes *attributes, void (*run)(void
     *id = (pthread_t)thread;
     if (USES(pthread_attr_setdetachstate) && attributes != NULL &&
         attributes->detach_state == PTHREAD_CREATE_DETACHED) {
-        claim(thread);
+        detach(thread);
     }
     if (COUNTS_THREADS) {
         __facet_begin();
@@ -125,7 +133,7 @@ int pthread_join(pthread_t id, void **result) {
 }
 
 int pthread_detach(pthread_t id) {
-    claim((Thread *)id);
+    detach((Thread *)id);
     return 0;
 }
 
