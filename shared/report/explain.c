@@ -76,6 +76,29 @@ typedef struct {
     char *message;
 } Wait;
 
+static void append_holder(GString *message, const Story *story, const Event *blocked,
+                          uint32_t holder, bool is_first) {
+    g_string_append_printf(message, "%s %s", is_first ? ", held by" : " and",
+                           holder == blocked->thread ? "itself" : title_of(story, holder));
+}
+
+static void append_holders(GString *message, const Story *story, const Event *blocked,
+                           const char *object) {
+    g_autoptr(GArray) held = locks_held(story);
+    unsigned count = 0;
+    for (uint32_t i = 0; i < held->len; i++) {
+        const Holding *holding = &g_array_index(held, Holding, i);
+        if (object != NULL && holding->lock == object) {
+            append_holder(message, story, blocked, holding->thread, count++ == 0);
+        }
+    }
+    bool is_lock = blocked->name != NULL && (g_str_has_suffix(blocked->name, "mutex") ||
+                                             g_str_has_suffix(blocked->name, "spin lock"));
+    if (count == 0 && is_lock && blocked->other != NO_ID) {
+        append_holder(message, story, blocked, blocked->other, true);
+    }
+}
+
 static Wait wait_on_object(const Story *story, const Event *blocked) {
     const char *object = locks_awaited(story, blocked);
     GString *message = g_string_new(title_of(story, blocked->thread));
@@ -83,16 +106,7 @@ static Wait wait_on_object(const Story *story, const Event *blocked) {
     if (object != NULL) {
         g_string_append_printf(message, " (%s)", object);
     }
-    g_autoptr(GArray) held = locks_held(story);
-    unsigned count = 0;
-    for (uint32_t i = 0; i < held->len; i++) {
-        const Holding *holding = &g_array_index(held, Holding, i);
-        if (object != NULL && holding->lock == object) {
-            g_string_append_printf(
-                message, "%s %s", count++ > 0 ? " and" : ", held by",
-                holding->thread == blocked->thread ? "itself" : title_of(story, holding->thread));
-        }
-    }
+    append_holders(message, story, blocked, object);
     return (Wait){blocked->position, g_string_free(message, false)};
 }
 

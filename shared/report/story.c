@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "shared/report/blockers.h"
 #include "shared/run/replay.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     GHashTable *ids;       /* a thread id as text -> the number of the last thread that got it */
     GHashTable *blocks;    /* a fresh object's number as text -> its number for people */
     GHashTable *used;      /* the terms, with their owners, of the variables used so far */
+    GHashTable *blockers;  /* NULL until a thread is blocked */
     uint32_t move_count;
     const Machine *machine;
     ThreadName mover; /* of the present move, or between moves of the last one */
@@ -173,6 +175,14 @@ static const char *awaited_object(Teller *teller, const Step *probe) {
     return NULL;
 }
 
+static uint32_t blocker_of_mover(Teller *teller) {
+    if (teller->blockers == NULL) {
+        teller->blockers = find_blockers(teller->program, teller->schedule);
+    }
+    ThreadName blocker = number_at(teller->blockers, GUINT_TO_POINTER(teller->mover));
+    return blocker == THREAD_NONE ? NO_ID : number_of(teller, blocker);
+}
+
 static void tell_step(Teller *teller, const Step *step, const Move *move) {
     Event event = {.position = step->position, .name = step->message};
     switch (step->kind) {
@@ -194,6 +204,7 @@ static void tell_step(Teller *teller, const Step *step, const Move *move) {
     case STEP_BLOCKED:
         event.kind = EVENT_BLOCKED;
         event.value = awaited_object(teller, step);
+        event.other = blocker_of_mover(teller);
         break;
     }
     /* A line that is repeated for ever is shown even if it has no effect. */
@@ -313,6 +324,7 @@ Story *story_new(const Program *program, const Schedule *schedule) {
     add_thread(&teller, THREAD_MAIN, 0);
     Replay result = replay(program, schedule, observe, &teller);
     assert(result.status == REPLAY_VIOLATION);
+    g_clear_pointer(&teller.blockers, g_hash_table_unref);
     story->violated = result.violated;
     if (schedule->recurrent != NULL && story->loop_start == NO_ID) {
         story->loop_start = story->events->len;

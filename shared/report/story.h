@@ -15,7 +15,7 @@ typedef enum {
     EVENT_FAIL,
     EVENT_READ,
     EVENT_WRITE,
-    EVENT_BLOCKED, /* `value` is the object that is waited on, if it is known */
+    EVENT_BLOCKED, /* on `value` (or NULL), since a move of thread `other` (or NO_ID) */
 } EventKind;
 
 typedef struct {

@@ -45,6 +45,24 @@ static const char DEADLOCK[] = "#include <pthread.h>\n"
                                "    pthread_join(left, 0);\n"
                                "}\n";
 
+static const char RING[] =
+    "#include <pthread.h>\n"
+    "#include <stdlib.h>\n"
+    "pthread_mutex_t *forks[3];\n"
+    "void *eat(void *seat) {\n"
+    "    pthread_mutex_lock(forks[(long)seat]);\n"
+    "    pthread_mutex_lock(forks[((long)seat + 1) % 3]);\n"
+    "    pthread_mutex_unlock(forks[((long)seat + 1) % 3]);\n"
+    "    pthread_mutex_unlock(forks[(long)seat]);\n"
+    "    return 0;\n"
+    "}\n"
+    "int main(void) {\n"
+    "    pthread_t thread;\n"
+    "    for (int i = 0; i < 3; i++) forks[i] = calloc(1, sizeof **forks);\n"
+    "    for (long i = 0; i < 3; i++) pthread_create(&thread, 0, eat, (void *)i);\n"
+    "    pthread_join(thread, 0);\n"
+    "}\n";
+
 static const char MANY_THREADS[] = "#include <assert.h>\n"
                                    "#include <pthread.h>\n"
                                    "void *idle(void *unused) { return 0; }\n"
@@ -132,6 +150,14 @@ static void a_deadlock_says_who_waits_for_whom(void **state G_GNUC_UNUSED) {
     expect_match(text, "deadlock.c:14:5: note: main waits to join thread 1 ");
 }
 
+static void holders_of_locks_on_the_heap_are_found(void **state G_GNUC_UNUSED) {
+    g_auto(Case) ring = refute("ring.c", RING);
+    g_autofree char *text = explain_counterexample(ring.program, ring.schedule);
+    expect_match(text, "thread 1 .* waits for a mutex.*, held by thread 2 ");
+    expect_match(text, "thread 2 .* waits for a mutex.*, held by thread 3 ");
+    expect_match(text, "thread 3 .* waits for a mutex.*, held by thread 1 ");
+}
+
 static void long_runs_are_folded(void **state G_GNUC_UNUSED) {
     g_auto(Case) many = refute("many.c", MANY_THREADS);
     g_autofree char *text = explain_counterexample(many.program, many.schedule);
@@ -191,6 +217,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_race_names_accesses_and_locks),
         cmocka_unit_test(a_deadlock_says_who_waits_for_whom),
+        cmocka_unit_test(holders_of_locks_on_the_heap_are_found),
         cmocka_unit_test(long_runs_are_folded),
         cmocka_unit_test(arbitrary_starts_are_shown),
         cmocka_unit_test(witnesses_hold_threads_and_inputs),
