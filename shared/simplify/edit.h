@@ -46,10 +46,6 @@ uint32_t find_id(const VariableId *ids, uint32_t count, VariableId id);
 static inline bool step_reads(const Step *step, VariableId id) {
     return find_id(step->reads, step->read_count, id) != NO_ID;
 }
-static inline bool step_writes(const Step *step, VariableId id) {
-    return find_id(step->writes, step->write_count, id) != NO_ID;
-}
-
 /* As it is now, but for its notes. */
 bool step_mentions(const Step *step, Term variable);
 
