@@ -100,7 +100,6 @@ static void complete_move(Stacks *stacks, const FrameMove *move, const GArray *s
                                 : filler(program_variable(program, id)));
     }
     Step *step = step_of(lowering, move);
-    step->to = move->to;
     step->assignment_count = lowering->assignments->len;
     step->assignments = program_keep(program, lowering->assignments->data,
                                      step->assignment_count * sizeof(Assignment));
@@ -108,13 +107,15 @@ static void complete_move(Stacks *stacks, const FrameMove *move, const GArray *s
     g_array_set_size(lowering->assignments, 0);
 }
 
-/* Liveness as if each recursive call changed nothing, which is what saving must bring about. */
+/* Liveness as if each recursive call could also change nothing, which is what saving must bring
+ * about. The steps that pass over the calls are never taken. The calls themselves stay, as they
+ * read their arguments after the push. */
 static Liveness *liveness_across_calls(Lowering *lowering) {
     const GArray *moves = lowering->frame_moves;
-    program_seal(lowering->program);
     for (unsigned i = 0; i < moves->len; i += 2) {
-        step_of(lowering, &g_array_index(moves, FrameMove, i))->to =
-            g_array_index(moves, FrameMove, i + 1).to;
+        program_add_step(lowering->program, &(Step){.from = g_array_index(moves, FrameMove, i).from,
+                                                    .to = g_array_index(moves, FrameMove, i + 1).to,
+                                                    .guard = term_false()});
     }
     program_seal(lowering->program);
     return liveness_new(lowering->program);
