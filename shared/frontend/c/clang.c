@@ -12,6 +12,8 @@
 static const char *const FIXED_FLAGS[] = {
     "-c", "-emit-llvm", "-o", "-", "-std=gnu11", "-w", "-ferror-limit=3", "-fno-color-diagnostics",
     "-fno-crash-diagnostics",
+    /* Programs declare functions noreturn that do return, and clang would drop what follows. */
+    "-Xclang", "-D__noreturn__=__unused__",
     /* Older C, as compilers before clang 16 took it. */
     "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
     "-Wno-error=int-conversion", "-Wno-error=incompatible-function-pointer-types",

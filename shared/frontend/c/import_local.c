@@ -85,6 +85,12 @@ static bool holds_parameter(LLVMValueRef alloca) {
     return false;
 }
 
+/* What runs elsewhere may run many times in one call, as alloca() in a loop does. */
+static bool is_in_entry_block(const Importer *importer, LLVMValueRef instruction) {
+    return LLVMGetInstructionParent(instruction) ==
+           LLVMGetEntryBasicBlock(importer->at.activation->function);
+}
+
 void import_alloca(Importer *importer, LLVMValueRef alloca) {
     Local *local = add_local(importer, alloca);
     g_hash_table_insert(importer->at.activation->locals, alloca, local);
@@ -93,7 +99,8 @@ void import_alloca(Importer *importer, LLVMValueRef alloca) {
             new_variable(importer, type_width(importer, LLVMGetAllocatedType(alloca)));
     } else {
         local->site = stack_site(importer, LLVMGetAlignment(alloca));
-        flat_site(importer->flat, local->site)->is_function_scoped = !local->has_lifetime_marks;
+        flat_site(importer->flat, local->site)->is_function_scoped =
+            !local->has_lifetime_marks && is_in_entry_block(importer, alloca);
         define(importer, alloca, flat_address(importer->flat, local->site, 0));
     }
     if (!local->has_lifetime_marks && !(local->variable != 0 && holds_parameter(alloca))) {
@@ -183,13 +190,11 @@ void store_local(Importer *importer, Local *local, LLVMValueRef store) {
     Flat *flat = importer->flat;
     RegisterId value = operand(importer, store, 0);
     bool is_parameter = local->source.name == NULL && LLVMIsAArgument(LLVMGetOperand(store, 0));
-    bool is_on_entry = LLVMGetInstructionParent(store) ==
-                       LLVMGetEntryBasicBlock(importer->at.activation->function);
     local->is_stored = true;
     if (is_parameter) {
         local->parameter = recursive_parameter(importer->at.activation, value);
     }
-    if (local->store_count == 1 && is_on_entry &&
+    if (local->store_count == 1 && is_in_entry_block(importer, store) &&
         (is_parameter || flat_register(flat, value)->kind == REGISTER_CONSTANT)) {
         local->known = value;
         bool holds_pointer = flat->properties & PROPERTY_VALID_MEMTRACK;

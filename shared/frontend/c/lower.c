@@ -1,6 +1,7 @@
 #include "shared/frontend/c/lower.h"
 
 #include "shared/frontend/c/lowering.h"
+#include "shared/frontend/c/shortcuts.h"
 
 static Lowering lowering_new(const Flat *flat, const PointsTo *points_to) {
     Lowering lowering = {
@@ -95,7 +96,9 @@ Program *lower(const Flat *flat, const PointsTo *points_to) {
     count_writes(&lowering);
     create_cells(&lowering);
     create_results(&lowering);
+    g_autofree bool *shortcuts = shortcuts_find(flat);
     for (uint32_t i = 0; i < flat->ops->len; i++) {
+        lowering.has_shortcut = shortcuts[i];
         lowering.op = flat_op(flat, i);
         lowering.routine = flat_frame(flat, lowering.op->frame)->thread;
         lower_op(&lowering);
@@ -107,7 +110,9 @@ Program *lower(const Flat *flat, const PointsTo *points_to) {
     complete_memtrack(&lowering);
     mark_atomic_sections(&lowering);
     name_objects(&lowering);
-    lowering.program->weak_order = flat->weak_order;
+    if (flat->threads->len > 1) {
+        lowering.program->weak_order = flat->weak_order;
+    }
     program_seal(lowering.program);
     lowering_clear(&lowering);
     return lowering.program;

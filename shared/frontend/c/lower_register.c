@@ -117,6 +117,9 @@ void lower_copy(Lowering *lowering) {
     if (result->kind == REGISTER_VARIABLE) {
         note_value(lowering, value_of(lowering, op->a), result->width, result->reading);
         write_variable(lowering, op->result, value_of(lowering, op->a));
+    } else if (lowering->has_shortcut) {
+        lowering->values[op->result] =
+            read_cell(lowering, (Cell){.slot = settled_slot(lowering, op->a)});
     } else {
         Value value = flat_register(lowering->flat, op->a)->kind == REGISTER_VARIABLE
                           ? read_cell(lowering, (Cell){.slot = settled_slot(lowering, op->a)})
@@ -135,6 +138,9 @@ void lower_copy(Lowering *lowering) {
 static void leave_uninitialised(Lowering *lowering, RegisterId id) {
     RegisterSlot *variable = variable_of(lowering, id);
     variable->unseen_writes--;
+    if (lowering->has_shortcut) {
+        return;
+    }
     if (variable->input == NO_ID) {
         variable->input = new_input(lowering, VARIABLE_INPUT, 0, 0, 0)->symbol.variable;
         set_input_range(lowering, variable);

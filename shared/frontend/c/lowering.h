@@ -1,7 +1,8 @@
 /* The state that the lower_*.c files share.
  *
  * An operation without an effect takes no step: its value is a term over temporaries, which never
- * change while the value is in use. Reading a variable or a cell copies it into a temporary. */
+ * change while the value is in use. Reading a cell, or a variable that may change, copies it into a
+ * temporary. */
 #pragma once
 
 #include "shared/frontend/c/regions.h"
@@ -84,6 +85,7 @@ typedef struct {
     Program *program;
 
     const Op *op;
+    bool has_shortcut; /* see shortcuts.h */
     RoutineId routine;
     LocationId here;
     GArray *assignments; /* Assignment: of the next step */
@@ -158,10 +160,10 @@ Value as_address(Value value, unsigned width);
 /* lower_register.c */
 void count_writes(Lowering *lowering);
 Value value_of(Lowering *lowering, RegisterId id);
-const Slot *settled_slot(Lowering *lowering, RegisterId variable);
+const Slot *settled_slot(Lowering *lowering, RegisterId id);
 void lower_copy(Lowering *lowering);
 void lower_choice(Lowering *lowering);
-void forget(Lowering *lowering, RegisterId variable);
+void forget(Lowering *lowering, RegisterId id);
 void note_value(Lowering *lowering, Value value, unsigned width, Reading reading);
 
 /* lower_compute.c */
@@ -174,7 +176,7 @@ void lower_offset(Lowering *lowering);
 
 /* lower_region.c */
 void create_cells(Lowering *lowering);
-Cell region_cell(const Lowering *lowering, RegionId region, Term object, Term offset);
+Cell region_cell(const Lowering *lowering, RegionId id, Term object, Term offset);
 /* The regions of a site; never NULL. */
 const GArray *regions_of_site(const Lowering *lowering, SiteId site);
 
@@ -193,7 +195,7 @@ void lower_access(Lowering *lowering);
 
 /* lower_object.c */
 Term read_record(Lowering *lowering, SiteId site, Term object, Record record);
-Term object_of_site(Lowering *lowering, SiteId site);
+Term object_of_site(Lowering *lowering, SiteId id);
 Term live_block_count(Lowering *lowering);
 void lower_allocate(Lowering *lowering);
 void release(Lowering *lowering, SiteId site);

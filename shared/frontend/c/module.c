@@ -7,6 +7,7 @@
 #include "shared/frontend/c/clang.h"
 #include "shared/frontend/c/mutex_kinds.h"
 #include "shared/frontend/temporal.h"
+#include "shared/frontend/text_file.h"
 
 /* The library's bitcode for each data model lies inside the executable. */
 #define EMBED(name, path)                                                                          \
@@ -37,8 +38,9 @@ static bool link_in(Module *module, LLVMModuleRef part) {
 }
 
 static bool add_file(Module *module, const Task *task, const char *path, GError **error) {
+    g_autofree char *text = text_file_read(path, error); /* refuses what is no source file */
     g_autofree char *atoms = module->module == NULL ? temporal_source(task) : NULL;
-    g_autoptr(GMappedFile) bitcode = clang_compile(task, path, atoms, error);
+    g_autoptr(GMappedFile) bitcode = text == NULL ? NULL : clang_compile(task, path, atoms, error);
     if (bitcode == NULL) {
         return false;
     }

@@ -112,7 +112,8 @@ static SourceType member_at(SourceType aggregate, int64_t offset) {
 }
 
 static void enter_element(SourcePlace *place, GString *name, SourceType element, bool is_known) {
-    int64_t size = MAX(size_in_bytes(element), 1);
+    int64_t size = size_in_bytes(element);
+    size = MAX(size, 1);
     int64_t index = place->offset / size;
     if (place->index_count == 0 && is_known) {
         g_string_append_printf(name, "[%" G_GINT64_FORMAT "]", index);

@@ -35,7 +35,7 @@ int main(void) {
     assert(first < second);
 #endif
 #ifdef SCRAMBLED
-    *(int *)((first ^ second) ^ first) = 1;
+    *(int *)(second / 4 * 4) = 1;
     assert(other == 0);
 #endif
     return 0;
