@@ -24,6 +24,7 @@ typedef struct {
     uint32_t change_count;
     uint32_t label; /* for the caller's own use */
     Obligations grants;
+    Term own_guard; /* only in a tail: the system's guard, without what the rules have added */
 } Link;
 
 typedef struct {

@@ -20,11 +20,12 @@ static void terms_add_tests(GPtrArray *tests, Term term) {
     term_walk(term, NULL, collect_test, tests);
 }
 
-/* The tests in the guards, and then those in the values. */
+/* The tests in the guards, and then those in the values. What the rules have added is left out, or
+ * each function would suggest another. */
 static GPtrArray *tests_of(const Tail *tail) {
     GPtrArray *tests = g_ptr_array_new();
     for (guint i = 0; i < tail->links->len; i++) {
-        terms_add_tests(tests, links_at(tail->links, i)->guard);
+        terms_add_tests(tests, links_at(tail->links, i)->own_guard);
     }
     for (guint i = 0; i < tail->links->len; i++) {
         const Link *link = links_at(tail->links, i);
@@ -121,7 +122,7 @@ static void collect_quantity(Term term, void *context) {
 
 void guess_quantities(const Tail *tail, GPtrArray *quantities) {
     for (guint i = 0; i < tail->links->len; i++) {
-        term_walk(links_at(tail->links, i)->guard, NULL, collect_quantity, quantities);
+        term_walk(links_at(tail->links, i)->own_guard, NULL, collect_quantity, quantities);
     }
     for (guint next = 0; next < quantities->len; next++) {
         Term quantity = terms_at(quantities, next);

@@ -1,6 +1,6 @@
 #include "portfolio/ranking/inquiry.h"
 
-enum { EFFORT_MS = 150 };
+enum { EFFORT_MS = 100, COST_OF_UNKNOWN = 500 };
 
 Inquiry inquiry_new(const FairSystem *system) {
     return (Inquiry){system, solver_new(EFFORT_MS), g_hash_table_new(NULL, NULL), 0};
@@ -20,7 +20,9 @@ SolverAnswer inquiry_open(Inquiry *inquiry, Term formula) {
     inquiry->question_count++;
     solver_push(inquiry->solver);
     solver_assert(inquiry->solver, term_and(formula, inquiry_ranges(inquiry, formula)));
-    return solver_check(inquiry->solver, 0, NULL);
+    SolverAnswer answer = solver_check(inquiry->solver, 0, NULL);
+    inquiry->question_count += answer == SOLVER_UNKNOWN ? COST_OF_UNKNOWN : 0;
+    return answer;
 }
 
 bool inquiry_refutes(Inquiry *inquiry, Term formula) {

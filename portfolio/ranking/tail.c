@@ -46,6 +46,7 @@ static GPtrArray *cyclic_parts(const Tail *whole) {
             g_ptr_array_add(parts, by_component[component]);
         }
         by_component[component]->origins[places[link.from]] = whole->origins[link.from];
+        link.own_guard = link.own_guard != NULL ? link.own_guard : link.guard;
         link.from = places[link.from];
         link.to = places[link.to];
         g_array_append_val(by_component[component]->links, link);

@@ -172,3 +172,19 @@ void argument_print(const Argument *argument, GString *text) {
         g_hash_table_add(printed, g_string_free(line, false));
     }
 }
+
+void argument_dump(const Argument *argument, GString *text) {
+    for (guint i = 0; i < argument->system.links->len; i++) {
+        const Link *link = links_at(argument->system.links, i);
+        g_string_append_printf(text, "%u -> %u when ", link->from, link->to);
+        graph_print_term(text, argument->graph, link->guard);
+        for (uint32_t j = 0; j < link->change_count; j++) {
+            g_string_append(text, j == 0 ? " do " : "; ");
+            graph_print_term(text, argument->graph, link->changes[j].variable);
+            g_string_append(text, " := ");
+            graph_print_term(text, argument->graph, link->changes[j].value);
+        }
+        g_string_append_c(text, '\n');
+    }
+    argument_print(argument, text);
+}

@@ -34,5 +34,8 @@ const char *argument_doubt(Argument *argument);
 json_t *argument_to_json(const Argument *argument);
 void argument_print(const Argument *argument, GString *text);
 
+/* The links and the last rules, for people who work on facet. */
+void argument_dump(const Argument *argument, GString *text);
+
 /* NULL if `proof`, which may be anything, is one; else why it is not. */
 const char *argument_check(Argument *argument, const json_t *proof);

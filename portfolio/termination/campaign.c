@@ -76,6 +76,11 @@ static bool prove(Campaign *campaign, Subject *subject, const Stage *stage, GPtr
     effort.hints = campaign->hints;
     bool is_proved = argument_prove(argument, &effort, suspects);
     send_functions(campaign, argument->uses);
+    if (!g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, "termination")) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        argument_dump(argument, text);
+        g_log("termination", G_LOG_LEVEL_DEBUG, "\n%s", text->str);
+    }
     campaign->port->count(campaign->port, "questions", argument->inquiry.question_count - asked);
     return is_proved;
 }

@@ -4,7 +4,7 @@
 #include "shared/program/ranges.h"
 
 enum {
-    EFFORT_MS = 100,
+    EFFORT_MS = 20,
     LEAST_DETOUR = 24, /* links, beyond the shortest way */
     MAX_DETOUR = 2500,
     LEAST_ROUNDS = 3,

@@ -9,7 +9,7 @@
 #include "shared/program/ranges.h"
 #include "shared/run/replay.h"
 
-enum { ROUNDS_AHEAD = 4, MAX_LOOP_DEPTH = 120 };
+enum { ROUNDS_AHEAD = 4, TRIAL_ROUNDS = 30, MAX_LOOP_DEPTH = 120 };
 
 typedef struct {
     Graph *graph;
@@ -112,6 +112,33 @@ static void guess_facts(Collection *collection) {
     }
 }
 
+/* Runs the loop for a while from the model's state, which spares the solver most false hopes. */
+static bool survives_trial(const Hunt *hunt, const Link *round) {
+    g_autofree Change *values = g_new(Change, round->change_count);
+    g_autofree Change *next = g_new(Change, round->change_count);
+    for (uint32_t i = 0; i < round->change_count; i++) {
+        Term variable = round->changes[i].variable;
+        values[i] = (Change){variable, value_at_start(hunt, variable)};
+        if (values[i].value == NULL) {
+            return true;
+        }
+    }
+    Link state = {.changes = values, .change_count = round->change_count};
+    for (unsigned count = 0; count < TRIAL_ROUNDS; count++) {
+        Term goes_on = link_apply(&state, round->guard);
+        if (!term_is_true(goes_on)) {
+            return !term_is_false(goes_on);
+        }
+        for (uint32_t i = 0; i < round->change_count; i++) {
+            next[i].value = link_apply(&state, round->changes[i].value);
+        }
+        for (uint32_t i = 0; i < round->change_count; i++) {
+            values[i].value = next[i].value;
+        }
+    }
+    return true;
+}
+
 /* The recurrent set round the solver's model, or NULL. */
 static Term recurrent_set(const Hunt *hunt) {
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
@@ -133,6 +160,9 @@ static Term recurrent_set(const Hunt *hunt) {
     Link round = {.guard = formula_substitute(hunt->loop->guard, values),
                   .changes = changes,
                   .change_count = hunt->variables->len};
+    if (!survives_trial(hunt, &round)) {
+        return NULL;
+    }
     g_autoptr(GPtrArray) facts = term_lists_new(1);
     guess_facts(&(Collection){hunt, &round, facts->pdata[0]});
 
