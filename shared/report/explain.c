@@ -3,8 +3,9 @@
 #include "shared/report/listing.h"
 #include "shared/report/locks.h"
 #include "shared/report/sources.h"
+#include "shared/report/starts.h"
 
-enum { MAX_WAITERS_SHOWN = 20, MAX_VALUE_LENGTH = 200 };
+enum { MAX_WAITERS_SHOWN = 20 };
 
 static void append_diagnostic(GString *text, Position position, const char *level,
                               const char *message) {
@@ -153,16 +154,6 @@ static void explain_lasso(GString *text, const Story *story) {
                                                       : "a run goes on for ever");
 }
 
-static void append_starts(GString *text, const Story *story) {
-    for (uint32_t i = 0; i < story->starts->len; i++) {
-        const Start *start = &g_array_index(story->starts, Start, i);
-        g_string_append_printf(text, "%s%s = %.*s%s", i == 0 ? "Not initialised: " : ", ",
-                               start->name, MAX_VALUE_LENGTH, start->value,
-                               strlen(start->value) > MAX_VALUE_LENGTH ? "..." : "");
-    }
-    g_string_append(text, story->starts->len > 0 ? "\n" : "");
-}
-
 char *explain_counterexample(const Program *program, const Schedule *schedule) {
     g_autoptr(Story) story = story_new(program, schedule);
     GString *text = g_string_new(NULL);
@@ -175,7 +166,7 @@ char *explain_counterexample(const Program *program, const Schedule *schedule) {
     } else {
         explain_failure(text, story);
     }
-    append_starts(text, story);
+    starts_append(text, program, schedule);
     listing_append(text, story);
     return g_string_free(text, false);
 }

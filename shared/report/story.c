@@ -13,7 +13,6 @@ typedef struct {
     GHashTable *creations; /* "parent step" -> how often that thread has taken that step */
     GHashTable *ids;       /* a thread id as text -> the number of the last thread that got it */
     GHashTable *blocks;    /* a fresh object's number as text -> its number for people */
-    GHashTable *used;      /* the terms, with their owners, of the variables used so far */
     GHashTable *blockers;  /* NULL until a thread is blocked */
     uint32_t move_count;
     const Machine *machine;
@@ -121,16 +120,6 @@ static const char *id_text(const Teller *teller, const Step *step) {
     return intern(g_string_free(text, false));
 }
 
-static bool is_first_use(Teller *teller, VariableId id, ThreadName owner) {
-    const Variable *variable = program_variable(teller->program, id);
-    if (!variable->is_named_in_source || variable->initial != NULL || variable_is_input(variable)) {
-        return false;
-    }
-    Term term = program_term(teller->program, id);
-    return g_hash_table_add(teller->used,
-                            (void *)program_instantiate(teller->program, term, owner));
-}
-
 static uint32_t add_thread(Teller *teller, ThreadName name, RoutineId id) {
     const Routine *routine = program_routine(teller->program, id);
     uint32_t number = teller->story->threads->len;
@@ -148,10 +137,6 @@ static uint32_t add_child(Teller *teller, const Step *step) {
     ThreadOrigin origin = {teller->mover, step->id, number_at(teller->creations, key)};
     g_hash_table_insert(teller->creations, (void *)key, GUINT_TO_POINTER(origin.occurrence + 1));
     uint32_t child = add_thread(teller, thread_name(origin), step->started);
-    const Routine *routine = program_routine(teller->program, step->started);
-    for (uint32_t i = 0; i < routine->parameter_count; i++) {
-        is_first_use(teller, routine->parameters[i], thread_name(origin));
-    }
     g_hash_table_insert(teller->ids, (void *)id_text(teller, step), GUINT_TO_POINTER(child));
     return child;
 }
@@ -249,45 +234,6 @@ static uint32_t count_notes_before(const Step *step) {
     return count;
 }
 
-static const char *start_text(const Teller *teller, VariableId id) {
-    const char *number = value_text(teller, program_term(teller->program, id));
-    for (uint32_t i = 0; number == NULL && i < teller->schedule->initial->len; i++) {
-        const Binding *start = &g_array_index(teller->schedule->initial, Binding, i);
-        if (start->variable == id &&
-            (start->owner == THREAD_NONE || start->owner == teller->mover)) {
-            GString *text = g_string_new(NULL);
-            program_print_term(text, teller->program, start->value);
-            return intern(g_string_free(text, false));
-        }
-    }
-    return number;
-}
-
-static bool writes(const Step *step, VariableId id) {
-    for (uint32_t i = 0; i < step->write_count; i++) {
-        if (step->writes[i] == id) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Storing into an array reads it only in form. */
-static void tell_starts(Teller *teller, const Step *step) {
-    GArray *starts = teller->story->starts;
-    for (uint32_t i = 0; i < step->read_count && starts->len < MAX_STARTS; i++) {
-        const Variable *variable = program_variable(teller->program, step->reads[i]);
-        if (is_first_use(teller, step->reads[i], teller->mover) &&
-            !(sort_dimensions(variable->sort) > 0 && writes(step, step->reads[i]))) {
-            Start start = {variable->name, start_text(teller, step->reads[i])};
-            g_array_append_vals(starts, &start, start.value != NULL);
-        }
-    }
-    for (uint32_t i = 0; i < step->write_count; i++) {
-        is_first_use(teller, step->writes[i], teller->mover);
-    }
-}
-
 static void observe(const Machine *machine, const Move *move, void *context) {
     Teller *teller = context;
     const Step *step = program_step(teller->program, move->step);
@@ -298,7 +244,6 @@ static void observe(const Machine *machine, const Move *move, void *context) {
         teller->story->loop_start = teller->story->events->len;
     }
     teller->move_count++;
-    tell_starts(teller, step);
     uint32_t before = count_notes_before(step);
     tell_notes(teller, step, 0, before);
     tell_step(teller, step, move);
@@ -312,15 +257,13 @@ Story *story_new(const Program *program, const Schedule *schedule) {
     Story *story = g_new(Story, 1);
     *story = (Story){.events = g_array_new(false, false, sizeof(Event)),
                      .threads = g_array_new(false, false, sizeof(StoryThread)),
-                     .starts = g_array_new(false, false, sizeof(Start)),
                      .loop_start = NO_ID};
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) creations = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    Teller teller = {
-        program, schedule, story, numbers, creations, ids, blocks, used, .mover = THREAD_MAIN};
+    Teller teller = {program,   schedule, story,  numbers,
+                     creations, ids,      blocks, .mover = THREAD_MAIN};
     add_thread(&teller, THREAD_MAIN, 0);
     Replay result = replay(program, schedule, observe, &teller);
     assert(result.status == REPLAY_VIOLATION);
@@ -335,6 +278,5 @@ Story *story_new(const Program *program, const Schedule *schedule) {
 void story_free(Story *story) {
     g_array_unref(story->events);
     g_array_unref(story->threads);
-    g_array_unref(story->starts);
     g_free(story);
 }

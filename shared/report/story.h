@@ -37,16 +37,8 @@ typedef struct {
     uint32_t awaited; /* the thread that it stands ready to join, or NO_ID */
 } StoryThread;
 
-/* A variable that the run reads before anything is assigned to it. */
-typedef struct {
-    const char *name, *value;
-} Start;
-
-enum { MAX_STARTS = 16 };
-
 typedef struct {
     Property violated;
-    GArray *starts;      /* Start: the first MAX_STARTS */
     GArray *events;      /* Event */
     GArray *threads;     /* StoryThread, as they are at the end */
     uint32_t loop_start; /* the first event that is repeated for ever, or NO_ID */

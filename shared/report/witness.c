@@ -22,11 +22,21 @@ uint32_t witness_input_column(const WitnessParts *parts, const Event *event) {
     return (uint32_t)column;
 }
 
-static char *specification_of(const Program *program) {
+static void append_check(GString *text, const char *formula) {
+    g_string_append_printf(text, "%sCHECK( init(main()), LTL(%s) )", text->len > 0 ? "\n" : "",
+                           formula);
+}
+
+static char *specification_of(const Task *task, const Program *program) {
     GString *text = g_string_new(NULL);
-    for (PropertySet rest = program->properties; rest != 0; rest &= rest - 1) {
-        g_string_append_printf(text, "%sCHECK( init(main()), LTL(%s) )", text->len > 0 ? "\n" : "",
-                               property_formula((Property)(rest & -rest)));
+    for (PropertySet rest = program->properties & ~PROPERTY_LTL; rest != 0; rest &= rest - 1) {
+        append_check(text, property_formula((Property)(rest & -rest)));
+    }
+    for (guint i = 0; i < task->formulas->len; i++) {
+        const TaskFormula *formula = &g_array_index(task->formulas, TaskFormula, i);
+        if (!formula->is_assumed) {
+            append_check(text, formula->text);
+        }
     }
     return g_string_free(text, false);
 }
@@ -47,7 +57,8 @@ static GPtrArray *hash_files(const Task *task, GError **error) {
 
 bool witness_write(const char *path, const Task *task, const Program *program,
                    const Schedule *schedule, GError **error) {
-    if (path_has_suffix(task->files->pdata[0], ".bpl")) {
+    const char *source = task->files->pdata[0];
+    if (!path_has_suffix(source, ".c") && !path_has_suffix(source, ".i")) {
         g_set_error(error, INPUT_ERROR, 0, "%s: the witness formats describe C programs only",
                     path);
         return false;
@@ -60,7 +71,7 @@ bool witness_write(const char *path, const Task *task, const Program *program,
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *creation_time = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    g_autofree char *specification = specification_of(program);
+    g_autofree char *specification = specification_of(task, program);
     bool is_32_bit = task->data_model == DATA_MODEL_HOST ? sizeof(void *) == 4
                                                          : task->data_model == DATA_MODEL_ILP32;
     WitnessParts parts = {task, story, sources, hashes, specification, creation_time, is_32_bit};

@@ -65,9 +65,18 @@ static bool is_plain_statement(Sources *sources, Position position) {
     const char *line = sources_line(sources, position);
     const char *previous = sources_line(sources, (Position){position.file, position.line - 1, 0});
     const char *end = strchr(line, ';');
-    return end != NULL && end[1] == '\0' && strpbrk(line, "{}") == NULL &&
-           strstr(line, "while") == NULL &&
-           (*previous == '\0' || strchr(";{}", previous[strlen(previous) - 1]) != NULL);
+    if (end == NULL || end[1] != '\0' || strpbrk(line, "{}") != NULL ||
+        strstr(line, "while") != NULL) {
+        return false;
+    }
+    return *previous == '\0' || strchr(";{}", previous[strlen(previous) - 1]) != NULL ||
+           g_regex_match_simple("^\\s*((while|for|if)\\b.*\\)|else)$", previous, G_REGEX_RAW, 0);
+}
+
+static json_t *passage(const char *action, const Event *event) {
+    Position line = {event->position.file, event->position.line, 0};
+    json_t *always = json_pack("{ss ss}", "value", "1", "format", "c_expression");
+    return waypoint("assumption", action, event->thread, line, always);
 }
 
 static void add_row(json_t *content, const WitnessParts *parts, const Row *row) {
@@ -75,9 +84,7 @@ static void add_row(json_t *content, const WitnessParts *parts, const Row *row) 
     const Event *first = story_event(parts->story, row->first);
     if (!row->is_resumed && !event_is_final(story_event(parts->story, row->end - 1)) &&
         is_plain_statement(parts->sources, first->position)) {
-        Position line = {first->position.file, first->position.line, 0};
-        json_t *always = json_pack("{ss ss}", "value", "1", "format", "c_expression");
-        add_segment(content, waypoint("assumption", action, first->thread, line, always));
+        add_segment(content, passage(action, first));
     }
     for (uint32_t i = row->first; i < row->end; i++) {
         const Event *event = story_event(parts->story, i);
@@ -97,8 +104,17 @@ static void add_row(json_t *content, const WitnessParts *parts, const Row *row) 
 static json_t *content_of(const WitnessParts *parts) {
     json_t *content = json_array();
     g_autoptr(GArray) rows = story_rows(parts->story);
+    size_t stem_length = 0;
     for (uint32_t i = 0; i < rows->len; i++) {
-        add_row(content, parts, &g_array_index(rows, Row, i));
+        const Row *row = &g_array_index(rows, Row, i);
+        add_row(content, parts, row);
+        stem_length =
+            row->first < parts->story->loop_start ? json_array_size(content) : stem_length;
+    }
+    /* A cycle needs a waypoint, even if no line of it is a plain statement. */
+    if (parts->story->loop_start < parts->story->events->len &&
+        json_array_size(content) == stem_length) {
+        add_segment(content, passage("cycle", story_event(parts->story, parts->story->loop_start)));
     }
     json_t *targets = json_array();
     for (uint32_t i = 0; i < parts->story->events->len; i++) {
