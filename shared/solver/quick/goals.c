@@ -2,6 +2,7 @@
 
 void goals_reset(Goals *goals) {
     goals_backtrack(goals, (GoalsMark){0, 0, goals->candidate.simplex.change_count});
+    goals->product_splits = 0;
     candidate_reset(&goals->candidate);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     unsigned count, settled_count;
+    unsigned product_splits; /* so far, for this question */
     Goal list[MAX_GOALS];
     bool is_leaf_settled[MAX_COLUMNS]; /* likewise, for choices */
     bool *settled[MAX_GOALS + MAX_COLUMNS];

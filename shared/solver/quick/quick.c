@@ -2,7 +2,7 @@
 
 #include "shared/solver/quick/goals.h"
 
-enum { MAX_TERM_DEPTH = 200, MAX_CASES = 2 * MAX_QUICK_DIMENSIONS + 1 };
+enum { MAX_TERM_DEPTH = 200, MAX_PRODUCT_SPLITS = 24, MAX_CASES = 2 * MAX_QUICK_DIMENSIONS + 1 };
 
 /* One case of a split: two formulas, and low <= left - right <= high. Any may be missing (NULL). */
 typedef struct {
@@ -148,6 +148,7 @@ static bool split_fraction(Simplex *simplex, Split *split) {
         }
     }
     if (chosen != NO_UNKNOWN) {
+        chosen = simplex_fractional_part(simplex, chosen);
         Number floor = simplex_floor(simplex, chosen);
         Case below = {.low = NUMBER_MIN, .high = floor, .unknown = chosen, .is_of_unknown = true};
         Case above = {
@@ -171,6 +172,27 @@ static bool split_alias(Candidate *candidate, Split *split) {
             }
             add_case(split, (Case){.left = leaf->term, .right = alias->term});
             return true;
+        }
+    }
+    return false;
+}
+
+/* A product is linear once one factor is fixed. This finds most models, but refutes only products
+ * with a factor of few values, so it is tried a few times only. */
+static bool split_product(Goals *goals, Split *split) {
+    Candidate *candidate = &goals->candidate;
+    for (unsigned i = 0; i < candidate->leaf_count; i++) {
+        Term term = candidate->leaves[i].term;
+        if (term->kind == TERM_PRODUCT && is_wrong(candidate, &candidate->leaves[i])) {
+            Number values[] = {candidate_value(candidate, term->arguments[0]),
+                               candidate_value(candidate, term->arguments[1])};
+            bool fixed = ABS(values[1]) < ABS(values[0]);
+            Term value = term_integer(values[fixed]);
+            add_case(split, (Case){.literals = {{term_equal(term->arguments[fixed], value), true}},
+                                   .left = term,
+                                   .right = term_multiply(value, term->arguments[!fixed])});
+            add_unequal(split, term->arguments[fixed], value);
+            return ++goals->product_splits <= MAX_PRODUCT_SPLITS;
         }
     }
     return false;
@@ -219,7 +241,7 @@ static bool search(Goals *goals, unsigned depth, Reasons *conflict) {
         goals_settle(goals, &survey.open->is_settled);
         split_goal(survey.open, &split);
     } else if (!split_choice(goals, &split) && !split_fraction(&candidate->simplex, &split) &&
-               !split_alias(candidate, &split)) {
+               !split_alias(candidate, &split) && !split_product(goals, &split)) {
         candidate->simplex.has_failed = true;
     }
     return try_cases(goals, &split, depth, conflict);

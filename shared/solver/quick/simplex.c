@@ -279,3 +279,18 @@ bool simplex_is_indivisible(Simplex *simplex, Unknown unknown, Reasons *conflict
     simplex->work += simplex->column_count / 4;
     return row->numerator % step != 0;
 }
+
+Unknown simplex_fractional_part(Simplex *simplex, Unknown unknown) {
+    const SimplexRow *row = &simplex->rows[simplex->unknowns[unknown].place];
+    Number factors[MAX_COLUMNS + 1] = {1};
+    Unknown summands[MAX_COLUMNS + 1] = {unknown};
+    unsigned count = 1;
+    for (unsigned i = 0; i < simplex->column_count; i++) {
+        const UnknownState *state = &simplex->unknowns[simplex->columns[i]];
+        factors[count] = -(row->coefficients[i] / row->denominator);
+        summands[count] = simplex->columns[i];
+        count += factors[count] != 0 && state->low.value != state->high.value;
+    }
+    return count == 1 ? unknown
+                      : simplex_add_row(simplex, count, factors, summands, NUMBER_MIN, NUMBER_MAX);
+}

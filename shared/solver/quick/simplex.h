@@ -80,3 +80,7 @@ bool simplex_is_integral(const Simplex *simplex, Unknown unknown);
 
 /* Whether a row that is not integral cannot be, by divisibility alone; if so, sets `conflict`. */
 bool simplex_is_indivisible(Simplex *simplex, Unknown unknown, Reasons *conflict);
+
+/* For a row that is not integral: a variable that is not either, and better to split on. It is the
+ * row less the whole multiples of columns in it, so moving those columns cannot dodge the split. */
+Unknown simplex_fractional_part(Simplex *simplex, Unknown unknown);
