@@ -27,6 +27,14 @@ static const AxisValue sleep_values[] = {
 const Axis sleep_axis = {"sleep", "how the reduction is built", sleep_values,
                          G_N_ELEMENTS(sleep_values)};
 
+static const AxisValue guards_values[] = {
+    [GUARDS_KEPT] = {"kept", NULL, "from the start"},
+    [GUARDS_LAZY] = {"lazy", NULL, "only once a false alarm shows the need; more steps commute"},
+};
+
+const Axis guards_axis = {"guards", "when assumptions inside loops are heeded", guards_values,
+                          G_N_ELEMENTS(guards_values)};
+
 const char *axes_refusal(const Strategy *strategy) {
     const Choice *order = &strategy->choices[AXIS_ORDER];
     if (order->value == ORDER_RATIO &&

@@ -3,7 +3,7 @@
 
 #include "portfolio/engine.h"
 
-enum { AXIS_ORDER, AXIS_COMMUTE, AXIS_SLEEP, AXIS_PREDICATES };
+enum { AXIS_ORDER, AXIS_COMMUTE, AXIS_SLEEP, AXIS_PREDICATES, AXIS_GUARDS };
 
 typedef enum {
     COMMUTE_CONDITIONAL,
@@ -16,6 +16,9 @@ typedef enum {
 
 typedef enum { SLEEP_MEMBRANE, SLEEP_NONE, SLEEP_SETS, SLEEP_REVISIT } SleepKind;
 
+typedef enum { GUARDS_KEPT, GUARDS_LAZY } GuardsKind;
+
+extern const Axis guards_axis;
 extern const Axis commute_axis;
 extern const Axis sleep_axis;
 

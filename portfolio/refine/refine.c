@@ -3,7 +3,6 @@
 #include "portfolio/refine/certificate/certificate.h"
 #include "portfolio/refine/loop/stage.h"
 #include "portfolio/refine/propose/propose.h"
-#include "shared/simplify/simplify.h"
 
 /* Beyond this many threads from one place, the program most likely has no bound on them. */
 enum { LIKELY_CAP = 4 };
@@ -11,15 +10,18 @@ enum { LIKELY_CAP = 4 };
 /* Goes through stages: first the relaxed program, with room for one thread from each place. Each
  * stage starts with the predicates of the one before. */
 static Outcome search(const Program *program, const Strategy *strategy, Port *port) {
-    g_autoptr(Program) relaxed = program_relax(program);
+    g_auto(Relaxation) relaxation = relaxation_new(program);
+    if (strategy->choices[AXIS_GUARDS].value == GUARDS_LAZY) {
+        relaxation_ignore_assumptions(&relaxation);
+    }
     g_autoptr(GPtrArray) predicates = g_ptr_array_new();
     g_autoptr(Pool) pool = pool_new(port);
-    StageSetting setting = {program, relaxed, 1, strategy, port, pool, predicates};
+    StageSetting setting = {&relaxation, 1, strategy, port, pool, predicates};
     for (;;) {
         Outcome outcome = {0};
         switch (stage_run(&setting, &outcome)) {
         case STAGE_ENDS_SEARCH: return outcome;
-        case STAGE_NEEDS_REAL_PROGRAM: setting.searched = program; break;
+        case STAGE_WAS_TOO_RELAXED: break;
         case STAGE_NEEDS_ROOM: setting.cap += MAX(1, setting.cap / 3); break;
         }
         if (setting.cap > LIKELY_CAP) {
@@ -37,7 +39,8 @@ const Engine refine_engine = {
     .axes = {[AXIS_ORDER] = &order_axis,
              [AXIS_COMMUTE] = &commute_axis,
              [AXIS_SLEEP] = &sleep_axis,
-             [AXIS_PREDICATES] = &predicates_axis},
+             [AXIS_PREDICATES] = &predicates_axis,
+             [AXIS_GUARDS] = &guards_axis},
     .refusal = axes_refusal,
     .propose = refine_propose,
     .can_split = can_split,

@@ -61,7 +61,17 @@ static Term without_overflow_tests(Term guard, Term defined) {
     return guard;
 }
 
-Program *program_relax(const Program *program) {
+static Term without_conjuncts(Term guard, uint64_t ignored) {
+    Term kept = term_true();
+    for (uint32_t i = 0; i < term_conjunct_count(guard); i++) {
+        kept = i < 64 && ((ignored >> i) & 1U) ? kept : term_and(kept, term_conjunct(guard, i));
+    }
+    return kept;
+}
+
+Program *program_relax(const Program *program) { return program_relax_guards(program, NULL); }
+
+Program *program_relax_guards(const Program *program, const uint64_t *ignored) {
     Program *copy = copy_program(program);
     bool has_new_runs = false;
     for (StepId id = 0; id < copy->steps->len; id++) {
@@ -71,6 +81,10 @@ Program *program_relax(const Program *program) {
             step->guard = without_overflow_tests(step->guard, step->defined);
         }
         step->defined = term_true();
+        if (ignored != NULL && ignored[id] != 0 && step->kind == STEP_MOVE) {
+            step->guard = without_conjuncts(step->guard, ignored[id]);
+            has_new_runs = true;
+        }
     }
     prune_assignments(copy);
     program_seal(copy);

@@ -19,3 +19,7 @@ bool program_can_fail(const Program *program);
  * is true throughout, and assignments that no guard, probe, create or join depends on are gone.
  * It has every run of the original. A variable's range is widened unless it still holds. */
 Program *program_relax(const Program *program);
+
+/* The same, but each STEP_MOVE also loses the conjuncts of its guard (see term_conjunct) whose bits
+ * are set in `ignored`, which is by step and may be NULL. */
+Program *program_relax_guards(const Program *program, const uint64_t *ignored);

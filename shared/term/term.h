@@ -123,6 +123,14 @@ Term term_all(size_t count, const Term *terms);
 Term term_any(size_t count, const Term *terms);
 Term term_choice(Term condition, Term then, Term otherwise);
 
+/* A formula's conjuncts: the arguments of a TERM_AND, none for true, and else the formula. */
+static inline uint32_t term_conjunct_count(Term formula) {
+    return formula->kind == TERM_AND ? formula->arity : !term_is_true(formula);
+}
+static inline Term term_conjunct(Term formula, uint32_t index) {
+    return formula->kind == TERM_AND ? formula->arguments[index] : formula;
+}
+
 Term term_select(Term array, Term index);
 Term term_store(Term array, Term index, Term element);
 Term term_filled(Term element);

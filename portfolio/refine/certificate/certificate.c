@@ -50,6 +50,16 @@ static json_t *predicates_to_json(const Proof *proof) {
     return terms_to_json(proof->predicate_count, formulas);
 }
 
+static json_t *ignored_to_json(const Relaxation *relaxation) {
+    json_t *pairs = json_array();
+    for (StepId id = 0; !relaxation->is_real && id < relaxation->real->steps->len; id++) {
+        for (uint64_t rest = relaxation->ignored[id]; rest != 0; rest &= rest - 1) {
+            json_array_append_new(pairs, json_pack("[ii]", (int)id, __builtin_ctzll(rest)));
+        }
+    }
+    return pairs;
+}
+
 /* Without the oracle, the product gets exactly the answers that a check will get. */
 bool certificate_write(Product *product, Scope scope, Outcome *outcome) {
     Proof *proof = product->proof;
@@ -64,8 +74,9 @@ bool certificate_write(Product *product, Scope scope, Outcome *outcome) {
     }
     outcome->invariants = invariant_text(product, states);
     outcome->proof =
-        json_pack("{si sb si so so so}", "format", CERTIFICATE_FORMAT, "relaxed", scope.is_relaxed,
-                  "cap", (int)scope.cap, "predicates", predicates_to_json(proof), "lingering",
+        json_pack("{si sb so si so so so}", "format", CERTIFICATE_FORMAT, "relaxed",
+                  !scope.relaxation->is_real, "ignored", ignored_to_json(scope.relaxation), "cap",
+                  (int)scope.cap, "predicates", predicates_to_json(proof), "lingering",
                   set_to_json(&proof->lingering), "claims", claims_to_json(proof));
     return true;
 }

@@ -1,19 +1,21 @@
 /* Certificates: a proof's predicates, and the triples and commuting pairs that it rests on.
  *
- *     {"format": 1, "relaxed": true, "cap": 1, "predicates": TERMS, "lingering": [2],
+ *     {"format": 1, "relaxed": true, "ignored": [[STEP, CONJUNCT]], "cap": 1,
+ *      "predicates": TERMS, "lingering": [2],
  *      "claims": {"thread 1 step 4 gives 0": [[0, 3]], "thread 1 step 4 yields to ...": [[]]}}
  *
  * A claim names a question, and lists the sets of predicates that settle it. The strategy, which is
  * stored around this, gives the order. */
 #pragma once
 
+#include "portfolio/refine/model/relaxation.h"
 #include "portfolio/refine/search/search.h"
 
 enum { CERTIFICATE_FORMAT = 1 };
 
 /* What a product was built for. */
 typedef struct {
-    bool is_relaxed;
+    const Relaxation *relaxation;
     unsigned cap;
 } Scope;
 

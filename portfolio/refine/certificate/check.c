@@ -1,7 +1,6 @@
 #include "portfolio/refine/certificate/certificate.h"
 #include "portfolio/refine/proof/premises.h"
 #include "shared/message/term_json.h"
-#include "shared/simplify/simplify.h"
 
 enum { EFFORT_MS = 10000, MAX_CAP = 2 * MAX_THREADS };
 
@@ -97,16 +96,32 @@ static const char *check_product(Product *product, const json_t *claims) {
     return checker.confirmed == json_object_size(claims) ? NULL : "a claim is no part of the proof";
 }
 
+static bool read_relaxation(Relaxation *relaxation, const json_t *certificate) {
+    const json_t *pairs = json_object_get(certificate, "ignored");
+    relaxation->is_real = !json_is_true(json_object_get(certificate, "relaxed"));
+    for (size_t i = 0; i < json_array_size(pairs); i++) {
+        json_int_t step = 0;
+        json_int_t conjunct = 0;
+        if (json_unpack(json_array_get(pairs, i), "[II]", &step, &conjunct) != 0 || step < 0 ||
+            step >= relaxation->real->steps->len || conjunct < 0 || conjunct >= 64) {
+            return false;
+        }
+        relaxation->ignored[step] |= UINT64_C(1) << conjunct;
+    }
+    return true;
+}
+
 const char *certificate_check(const Program *program, const Strategy *strategy,
                               const json_t *proof) {
     json_int_t cap = json_integer_value(json_object_get(proof, "cap"));
     const json_t *claims = json_object_get(proof, "claims");
-    if (json_integer_value(json_object_get(proof, "format")) != CERTIFICATE_FORMAT || cap < 1 ||
+    g_auto(Relaxation) relaxation = relaxation_new(program);
+    if (!read_relaxation(&relaxation, proof) ||
+        json_integer_value(json_object_get(proof, "format")) != CERTIFICATE_FORMAT || cap < 1 ||
         cap > MAX_CAP || !json_is_object(claims)) {
         return "it is no proof of engine=refine in this format";
     }
-    g_autoptr(Program) relaxed =
-        json_is_true(json_object_get(proof, "relaxed")) ? program_relax(program) : NULL;
+    g_autoptr(Program) relaxed = relaxation_apply(&relaxation);
     Product *product = product_new(relaxed != NULL ? relaxed : program, strategy, (unsigned)cap);
     const char *objection = read_predicates(product->proof, proof);
     objection = objection != NULL ? objection : check_product(product, claims);

@@ -73,8 +73,10 @@ static Trace trace_of(Learner *learner, const GArray *path, guint length) {
                    &g_array_index(learner->controls, uint32_t, 0)};
 }
 
-TraceStatus learner_check(Learner *learner, const GArray *path, Values *values) {
+TraceStatus learner_check(Learner *learner, const Instances *instances, const GArray *path,
+                          Values *values) {
     Trace trace = trace_of(learner, path, path->len);
+    trace.program = &instances->program;
     return trace_check(learner->source, &trace, values->initial,
                        (GArray *const *)values->inputs->pdata);
 }

@@ -9,8 +9,9 @@ typedef struct Learner Learner;
 Learner *learner_new(Product *product, const Strategy *strategy, Port *port);
 void learner_free(Learner *learner);
 
-/* Fills `values` if the path can run. */
-TraceStatus learner_check(Learner *learner, const GArray *path, Values *values);
+/* Fills `values` if the path can run. Its actions are those of `instances`. */
+TraceStatus learner_check(Learner *learner, const Instances *instances, const GArray *path,
+                          Values *values);
 
 /* Adds predicates until the proof rules out the path; false if it finds none that do. Yields if the
  * proof seems only to unroll a loop. */

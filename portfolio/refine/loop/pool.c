@@ -69,18 +69,17 @@ typedef struct {
 
 /* Adds a derivation if the triple's precondition is among the facts. */
 static void apply_triple(Chase *chase, const Triple *triple) {
-    Term before = triple->before;
-    uint32_t count = before->kind == TERM_AND ? before->arity : !term_is_true(before);
-    const Term *conjuncts = before->kind == TERM_AND ? before->arguments : &before;
+    uint32_t count = term_conjunct_count(triple->before);
     for (uint32_t i = 0; i < count; i++) {
-        if (!g_hash_table_contains(chase->facts, conjuncts[i])) {
+        if (!g_hash_table_contains(chase->facts, term_conjunct(triple->before, i))) {
             return;
         }
     }
     Derivation *derivation = g_malloc(sizeof(Derivation) + count * sizeof(Derivation *));
     *derivation = (Derivation){triple->after, false, count};
     for (uint32_t i = 0; i < count; i++) {
-        derivation->premises[i] = g_hash_table_lookup(chase->facts, conjuncts[i]);
+        derivation->premises[i] =
+            g_hash_table_lookup(chase->facts, term_conjunct(triple->before, i));
     }
     g_ptr_array_add(chase->derivations, derivation);
 }

@@ -1,6 +1,7 @@
 #include "portfolio/refine/loop/stage.h"
 
 #include "portfolio/refine/certificate/certificate.h"
+#include "portfolio/refine/loop/blame.h"
 #include "portfolio/refine/loop/counterexample.h"
 #include "portfolio/refine/loop/journal.h"
 #include "portfolio/refine/loop/learner.h"
@@ -35,23 +36,57 @@ static void give_up_alarm(Stage *stage, const Action *alarm, const char *reason)
     }
 }
 
-static void judge_run(Stage *stage, const Action *alarm, Schedule *schedule) {
-    const StageSetting *setting = stage->setting;
-    Replay run = replay(setting->real, schedule, NULL, NULL);
+/* Acts on a path that the solver found to run. False, without acting, if it is no real run. */
+static bool accept_run(Stage *stage, const Instances *instances, const GArray *path,
+                       const Values *values) {
+    const Action *alarm = path_leg(path, path->len - 1)->action;
+    g_autoptr(Schedule) schedule = counterexample_of(instances, path, values);
+    Replay run = replay(stage->setting->relaxation->real, schedule, NULL, NULL);
     if (run.status == REPLAY_VIOLATION) {
         finish(stage, STAGE_ENDS_SEARCH,
-               (Outcome){.verdict = VERDICT_FALSE, .counterexample = schedule});
-        return;
+               (Outcome){.verdict = VERDICT_FALSE, .counterexample = g_steal_pointer(&schedule)});
+    } else if (run.status == REPLAY_UNSUPPORTED) {
+        g_autofree char *reason = g_strconcat("unsupported: ", run.reason, NULL);
+        give_up_alarm(stage, alarm, g_intern_string(reason));
     }
-    schedule_free(schedule);
-    if (run.status != REPLAY_UNSUPPORTED && setting->searched != setting->real) {
-        finish(stage, STAGE_NEEDS_REAL_PROGRAM, (Outcome){0});
-        return;
+    return run.status == REPLAY_VIOLATION || run.status == REPLAY_UNSUPPORTED;
+}
+
+/* The same steps, as actions of another form of the program. */
+static GArray *path_among(Actions *actions, const GArray *path) {
+    GArray *copy = g_array_copy((GArray *)path);
+    for (guint i = 0; i < copy->len; i++) {
+        const Action **action = &g_array_index(copy, Leg, i).action;
+        *action = actions_get(actions, (*action)->kind, (*action)->part_count, (*action)->parts);
     }
-    g_autofree char *reason = g_strconcat(
-        run.status == REPLAY_UNSUPPORTED ? "unsupported: " : "an alarm was false: ", run.reason,
-        NULL);
-    give_up_alarm(stage, alarm, g_intern_string(reason));
+    return copy;
+}
+
+/* Bugs that need no more threads come first, so the stage goes on without this alarm. */
+static void note_lack_of_room(Stage *stage, const Action *alarm) {
+    stage->lacks_room = true;
+    product_mute(stage->product, alarm);
+}
+
+/* For a path that runs in the searched form of the program. */
+static void try_for_real(Stage *stage, const GArray *path) {
+    const StageSetting *setting = stage->setting;
+    const Action *alarm = path_leg(path, path->len - 1)->action;
+    Instances *instances = instances_new(setting->relaxation->real, setting->cap);
+    Actions *actions = actions_new(instances);
+    g_autoptr(GArray) real_path = path_among(actions, path);
+    g_autoptr(Values) values = values_new(path->len);
+    bool runs = learner_check(stage->learner, instances, real_path, values) == TRACE_FEASIBLE;
+    if (!runs && !setting->relaxation->is_real) {
+        blame_relaxation(setting->relaxation, path, real_path, instances);
+        finish(stage, STAGE_WAS_TOO_RELAXED, (Outcome){0});
+    } else if (alarm->kind == ACTION_NO_ROOM) {
+        note_lack_of_room(stage, alarm);
+    } else if (!runs || !accept_run(stage, instances, real_path, values)) {
+        give_up_alarm(stage, alarm, "a path to a check runs, but does not replay as an error");
+    }
+    actions_free(actions);
+    instances_free(instances);
 }
 
 static void examine(Stage *stage, const GArray *path) {
@@ -59,17 +94,14 @@ static void examine(Stage *stage, const GArray *path) {
         return;
     }
     const Action *alarm = path_leg(path, path->len - 1)->action;
+    const Instances *instances = stage->product->instances;
     g_autoptr(Values) values = values_new(path->len);
-    if (learner_check(stage->learner, path, values) != TRACE_FEASIBLE) {
+    if (learner_check(stage->learner, instances, path, values) != TRACE_FEASIBLE) {
         if (!learner_reduce(stage->learner, path) && !learner_refute(stage->learner, path)) {
             give_up_alarm(stage, alarm, "found no predicates that rule out a trace");
         }
-    } else if (alarm->kind == ACTION_NO_ROOM) {
-        /* Bugs that need no more threads come first. */
-        stage->lacks_room = true;
-        product_mute(stage->product, alarm);
-    } else {
-        judge_run(stage, alarm, counterexample_of(stage->product->instances, path, values));
+    } else if (alarm->kind == ACTION_NO_ROOM || !accept_run(stage, instances, path, values)) {
+        try_for_real(stage, path);
     }
 }
 
@@ -85,7 +117,7 @@ static void conclude(Stage *stage) {
         return;
     }
     Outcome proved = {.verdict = VERDICT_TRUE};
-    Scope scope = {setting->searched != setting->real, setting->cap};
+    Scope scope = {setting->relaxation, setting->cap};
     if (!setting->port->wants_proof || certificate_write(stage->product, scope, &proved)) {
         finish(stage, STAGE_ENDS_SEARCH, proved);
     }
@@ -111,7 +143,9 @@ static void run_round(Stage *stage) {
 }
 
 StageEnd stage_run(const StageSetting *setting, Outcome *outcome) {
-    Product *product = product_new(setting->searched, setting->strategy, setting->cap);
+    g_autoptr(Program) relaxed = relaxation_apply(setting->relaxation);
+    Product *product = product_new(relaxed != NULL ? relaxed : setting->relaxation->real,
+                                   setting->strategy, setting->cap);
     Stage stage = {.setting = setting,
                    .product = product,
                    .decider = decider_new(product->proof),

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "portfolio/refine/loop/pool.h"
+#include "portfolio/refine/model/relaxation.h"
 
 typedef struct {
-    const Program *real;
-    const Program *searched; /* `real`, or its relaxed copy */
+    Relaxation *relaxation;
     unsigned cap;
     const Strategy *strategy;
     Port *port;
@@ -15,8 +15,8 @@ typedef struct {
 
 typedef enum {
     STAGE_ENDS_SEARCH,
-    STAGE_NEEDS_REAL_PROGRAM, /* the relaxed one has a bad run that the real one has not */
-    STAGE_NEEDS_ROOM,         /* no run within the cap is bad, but some run exceeds it */
+    STAGE_WAS_TOO_RELAXED, /* so it has made the relaxation stricter */
+    STAGE_NEEDS_ROOM,      /* no run within the cap is bad, but some run exceeds it */
 } StageEnd;
 
 /* Sets `outcome` if the stage ends the search. */

@@ -71,9 +71,8 @@ uint32_t proof_add(Proof *proof, Term formula) {
 }
 
 void proof_add_conjuncts(Proof *proof, Term formula, PredicateSet *added) {
-    bool is_conjunction = formula->kind == TERM_AND;
-    for (uint32_t i = 0; i < (is_conjunction ? formula->arity : 1); i++) {
-        uint32_t number = proof_add(proof, is_conjunction ? formula->arguments[i] : formula);
+    for (uint32_t i = 0; i < term_conjunct_count(formula); i++) {
+        uint32_t number = proof_add(proof, term_conjunct(formula, i));
         if (number != NO_ID) {
             predicate_set_add(added, number);
         }

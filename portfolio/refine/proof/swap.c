@@ -49,8 +49,8 @@ static Term both_run(const Transition *first, const Transition *second) {
 /* That a conjunct of `wanted` fails, leaving out those that are conjuncts of `given`. */
 static Term fails_despite(Term wanted, Term given) {
     Term fails = term_false();
-    for (uint32_t i = 0; i < (wanted->kind == TERM_AND ? wanted->arity : 1); i++) {
-        Term conjunct = wanted->kind == TERM_AND ? wanted->arguments[i] : wanted;
+    for (uint32_t i = 0; i < term_conjunct_count(wanted); i++) {
+        Term conjunct = term_conjunct(wanted, i);
         if (term_and(given, conjunct) != given) {
             fails = term_or(fails, term_not(conjunct));
         }

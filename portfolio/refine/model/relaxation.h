@@ -1,0 +1,24 @@
+/* Which form of the program a search looks at. Every form has all the runs of the real one.
+ *
+ * An assumption such as "this sum does not overflow" keeps two additions from commuting, though few
+ * proofs need it. So a relaxation may ignore assumptions, until a false alarm shows their need. */
+#pragma once
+
+#include "shared/program/program.h"
+
+typedef struct {
+    const Program *real;
+    bool is_real;      /* else it is relaxed, as by program_relax_guards */
+    uint64_t *ignored; /* by step: the conjuncts of its guard that are left out */
+} Relaxation;
+
+/* Relaxed, with every guard kept. */
+Relaxation relaxation_new(const Program *real);
+void relaxation_clear(Relaxation *relaxation);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Relaxation, relaxation_clear)
+
+/* Ignores the conjuncts in loops that choose no branch: those for which a thread can only wait. */
+void relaxation_ignore_assumptions(Relaxation *relaxation);
+
+/* The form to search, which the caller frees; NULL if it is the real program. */
+Program *relaxation_apply(const Relaxation *relaxation);
