@@ -155,7 +155,7 @@ static void put_field(Text *text, const Field *field, char letter, va_list *argu
         const char *string = va_arg(*arguments, const char *);
         size_t limit = field->precision < 0 ? SIZE_MAX : (size_t)field->precision;
         put_aligned(text, field, string, bounded_length(string, limit), 0);
-    } else if (letter == 'p') {
+    } else if (letter == 'p') { /* NOLINT(bugprone-branch-clone): the types differ */
         (void)va_arg(*arguments, void *);
         put_unknown(text);
     } else if (letter == 'f' || letter == 'g' || letter == 'e') {
