@@ -1,5 +1,6 @@
 #include "portfolio/explore/cover.h"
 
+#include "portfolio/explore/anonymity.h"
 #include "shared/simplify/simplify.h"
 
 enum { FEW_THREADS = 3 };
@@ -45,6 +46,7 @@ bool cover_is_promising(const Cover *cover) { return !cover->doubt && !cover->is
 static void begin_search(Cover *cover) {
     if (!cover->relaxed) {
         cover->relaxed = program_relax(cover->plan.exact->program);
+        program_share_ids(cover->relaxed);
         cover->plan.layout = cover->relaxed_layout = layout_new(cover->relaxed);
     }
     cover->exhaustion = exhaustion_new(&cover->plan);

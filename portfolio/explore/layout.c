@@ -33,6 +33,7 @@ static void measure_ids(Layout *layout) {
     for (StepId id = 0; id < layout->program->steps->len; id++) {
         const Step *step = program_step(layout->program, id);
         layout->has_joins |= step->kind == STEP_JOIN;
+        layout->has_results |= step->result_count > 0;
         longest = step->kind == STEP_CREATE ? MAX(longest, step->thread_id_length) : longest;
     }
     layout->id_length = layout->has_joins ? longest : 0;

@@ -35,6 +35,7 @@ typedef struct {
     uint32_t id_length;    /* room for the longest id; 0 if no thread is ever joined */
     uint32_t *frame_sizes; /* by routine */
     bool has_joins;
+    bool has_results;      /* some join takes any */
     SlotList **live_slots; /* by location, made on demand */
 } Layout;
 

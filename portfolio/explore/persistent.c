@@ -63,6 +63,8 @@ bool persistence_expects_checks(Persistence *self) {
     return false;
 }
 
+/* Where nothing is left of a finished thread but its id, a join that can take one gains nothing by
+ * waiting for another. */
 static Member survey_join(World *world, uint32_t thread, const Place *place) {
     Member member = {.is_waiting = place->failure_count + place->access_count == 0,
                      .awaited = NOBODY};
@@ -70,11 +72,19 @@ static Member survey_join(World *world, uint32_t thread, const Place *place) {
         return (Member){.awaited = SEVERAL};
     }
     world_attempt(world, thread, &place->moves[0]);
+    bool are_ids_all =
+        !world->layout->has_results && !(world->program->properties & PROPERTY_VALID_MEMTRACK);
     for (uint32_t other = 0; other < world->thread_count; other++) {
-        if (world_has_id(world, &place->moves[0], other) != 0) {
-            member.awaited = member.awaited == NOBODY ? other : SEVERAL;
-            member.is_waiting &= world_place_of(world, other)->kind != LOCATION_FINISHED;
+        Value has_id = world_has_id(world, &place->moves[0], other);
+        if (has_id == 0) {
+            continue;
         }
+        bool has_finished = world_place_of(world, other)->kind == LOCATION_FINISHED;
+        if (has_finished && has_id == 1 && are_ids_all) {
+            return (Member){.awaited = other};
+        }
+        member.awaited = member.awaited == NOBODY ? other : SEVERAL;
+        member.is_waiting &= !has_finished;
     }
     return member;
 }
