@@ -122,7 +122,7 @@ const char *certificate_check(const Program *program, const Strategy *strategy,
         return "it is no proof of engine=refine in this format";
     }
     g_autoptr(Program) relaxed = relaxation_apply(&relaxation);
-    Product *product = product_new(relaxed != NULL ? relaxed : program, strategy, (unsigned)cap);
+    Product *product = product_new(relaxed != NULL ? relaxed : relaxation.real, strategy, (unsigned)cap);
     const char *objection = read_predicates(product->proof, proof);
     objection = objection != NULL ? objection : check_product(product, claims);
     product_free(product);

@@ -1,13 +1,19 @@
 #include "portfolio/refine/model/relaxation.h"
 
+#include "portfolio/modular/settle.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/simplify.h"
 
-Relaxation relaxation_new(const Program *real) {
+Relaxation relaxation_new(const Program *program) {
+    Program *real = program_copy(program);
+    modular_settle(real, SETTLE_QUICK);
     return (Relaxation){real, false, g_new0(uint64_t, real->steps->len + 1)};
 }
 
-void relaxation_clear(Relaxation *relaxation) { g_free(relaxation->ignored); }
+void relaxation_clear(Relaxation *relaxation) {
+    program_free(relaxation->real);
+    g_free(relaxation->ignored);
+}
 
 static bool chooses_branch(const Program *program, const Step *step, Term conjunct) {
     for (const Step *other = steps_begin(program, step->from);

@@ -7,13 +7,13 @@
 #include "shared/program/program.h"
 
 typedef struct {
-    const Program *real;
+    Program *real; /* a copy without the probes that a quick look shows to be harmless */
     bool is_real;      /* else it is relaxed, as by program_relax_guards */
     uint64_t *ignored; /* by step: the conjuncts of its guard that are left out */
 } Relaxation;
 
 /* Relaxed, with every guard kept. */
-Relaxation relaxation_new(const Program *real);
+Relaxation relaxation_new(const Program *program);
 void relaxation_clear(Relaxation *relaxation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Relaxation, relaxation_clear)
 

@@ -31,13 +31,13 @@ static Term after_both(const Transition *first, const Transition *second, Term t
     return transition_apply(first, transition_apply(second, term));
 }
 
-/* That the two orders leave different values in a variable that `first` assigns. */
-static Term outcomes_differ(const Transition *first, const Transition *second) {
+/* That the two orders leave different values in a variable that `writer` assigns. */
+static Term outcomes_differ(const Swapped *step, const Swapped *sleeper, const Transition *writer) {
     Term somewhere = term_false();
-    for (uint32_t i = 0; i < first->update_count; i++) {
-        Term variable = first->updates[i].variable;
-        somewhere = term_or(somewhere, differ(after_both(first, second, variable),
-                                              after_both(second, first, variable)));
+    for (uint32_t i = 0; i < writer->update_count; i++) {
+        Term variable = writer->updates[i].variable;
+        somewhere = term_or(somewhere, differ(after_both(&step->own, &sleeper->own, variable),
+                                              after_both(&sleeper->any, &step->any, variable)));
     }
     return somewhere;
 }
@@ -58,10 +58,42 @@ static Term fails_despite(Term wanted, Term given) {
     return fails;
 }
 
-Term swap_violation(const Transition *step, const Transition *sleeper) {
-    Term runs = both_run(step, sleeper);
-    Term faults[] = {fails_despite(both_run(sleeper, step), runs), outcomes_differ(step, sleeper),
-                     outcomes_differ(sleeper, step)};
+static void add_update(GArray *updates, Term variable) {
+    for (guint i = 0; i < updates->len; i++) {
+        if (g_array_index(updates, Update, i).variable == variable) {
+            return;
+        }
+    }
+    g_array_append_vals(updates, &(Update){variable, NULL}, 1);
+}
+
+Transition swap_first_enabled(uint32_t count, const Transition *const *transitions) {
+    Transition result = *transitions[0];
+    GArray *updates = g_array_new(false, false, sizeof(Update));
+    for (uint32_t i = 0; i < count; i++) {
+        result.guard = term_or(result.guard, transitions[i]->guard);
+        for (uint32_t j = 0; j < transitions[i]->update_count; j++) {
+            add_update(updates, transitions[i]->updates[j].variable);
+        }
+    }
+    for (guint j = 0; j < updates->len; j++) {
+        Update *update = &g_array_index(updates, Update, j);
+        update->value = transition_apply(transitions[count - 1], update->variable);
+        for (uint32_t i = count - 1; i-- > 0;) {
+            Term value = transition_apply(transitions[i], update->variable);
+            update->value = term_choice(transitions[i]->guard, value, update->value);
+        }
+    }
+    result.update_count = updates->len;
+    result.updates = (const Update *)(void *)g_array_free(updates, false);
+    return result;
+}
+
+Term swap_violation(const Swapped *step, const Swapped *sleeper) {
+    Term runs = both_run(&step->own, &sleeper->own);
+    Term faults[] = {fails_despite(both_run(&sleeper->any, &step->any), runs),
+                     outcomes_differ(step, sleeper, &step->any),
+                     outcomes_differ(step, sleeper, &sleeper->any)};
     return term_and(runs, term_any(G_N_ELEMENTS(faults), faults));
 }
 

@@ -6,8 +6,19 @@
 
 #include "portfolio/refine/predicates/predicates.h"
 
+/* A step of a thread, and what may stand for it after a swap. */
+typedef struct {
+    Transition own;
+    /* The same, or any other step between the same two locations: "if (x > m) m = x" commutes with
+     * its like only as a whole. */
+    Transition any;
+} Swapped;
+
+/* One transition that acts as the first of `count` whose guard holds. The caller frees its updates. */
+Transition swap_first_enabled(uint32_t count, const Transition *const *transitions);
+
 /* Holds in the states, and for the inputs, where that fails. */
-Term swap_violation(const Transition *step, const Transition *sleeper);
+Term swap_violation(const Swapped *step, const Swapped *sleeper);
 
 /* Holds where the step turns the alarm on. */
 Term swap_raises_alarm(const Transition *step, const Transition *alarm);
