@@ -45,5 +45,5 @@ const Engine refine_engine = {
     .propose = refine_propose,
     .can_split = can_split,
     .search = search,
-    .check = certificate_check,
+    .check = refinement_check,
 };

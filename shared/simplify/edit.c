@@ -210,3 +210,16 @@ Program *program_new_like(const Program *model) {
     g_ptr_array_extend(program->object_names, model->object_names, NULL, NULL);
     return program;
 }
+
+Program *program_copy(const Program *program) {
+    Program *copy = program_new_like(program);
+    g_array_append_vals(copy->variables, program->variables->data, program->variables->len);
+    g_array_append_vals(copy->locations, program->locations->data, program->locations->len);
+    for (RoutineId id = 0; id < program->routines->len; id++) {
+        program_add_routine(copy, program_routine(program, id));
+    }
+    for (StepId id = 0; id < program->steps->len; id++) {
+        program_add_step(copy, program_step(program, id));
+    }
+    return copy;
+}

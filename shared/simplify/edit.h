@@ -81,6 +81,9 @@ Program *program_new_like(const Program *model);
 
 bool program_has_step(const Program *program, StepKind kind);
 
+/* A copy with the same numbers, which the caller seals. */
+Program *program_copy(const Program *program);
+
 /* Removes the steps that are impossible, and seals the program. */
 void program_sweep(Program *program);
 

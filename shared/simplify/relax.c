@@ -3,19 +3,6 @@
 #include "shared/simplify/ranges.h"
 #include "shared/simplify/simplify.h"
 
-static Program *copy_program(const Program *program) {
-    Program *copy = program_new_like(program);
-    g_array_append_vals(copy->variables, program->variables->data, program->variables->len);
-    g_array_append_vals(copy->locations, program->locations->data, program->locations->len);
-    for (RoutineId id = 0; id < program->routines->len; id++) {
-        program_add_routine(copy, program_routine(program, id));
-    }
-    for (StepId id = 0; id < program->steps->len; id++) {
-        program_add_step(copy, program_step(program, id));
-    }
-    return copy;
-}
-
 /* Says whether any has become wider. Others may have rested on it, through an arbitrary start or a
  * lock. */
 static bool widen_ranges(Program *program) {
@@ -72,7 +59,7 @@ static Term without_conjuncts(Term guard, uint64_t ignored) {
 Program *program_relax(const Program *program) { return program_relax_guards(program, NULL); }
 
 Program *program_relax_guards(const Program *program, const uint64_t *ignored) {
-    Program *copy = copy_program(program);
+    Program *copy = program_copy(program);
     bool has_new_runs = false;
     for (StepId id = 0; id < copy->steps->len; id++) {
         Step *step = program_step(copy, id);

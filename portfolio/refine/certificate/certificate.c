@@ -3,7 +3,7 @@
 #include "portfolio/refine/certificate/invariant_text.h"
 #include "shared/message/term_json.h"
 
-char *certificate_key(const Topic *topic) {
+char *claim_key(const Topic *topic) {
     g_autofree char *action = action_name(topic->action);
     if (topic->sleeper != NULL) {
         g_autofree char *sleeper = action_name(topic->sleeper);
@@ -35,7 +35,7 @@ static json_t *claims_to_json(const Proof *proof) {
             }
         }
         if (cores != NULL) {
-            g_autofree char *key = certificate_key(&question->topic);
+            g_autofree char *key = claim_key(&question->topic);
             json_object_set_new(claims, key, cores);
         }
     }
@@ -61,7 +61,7 @@ static json_t *ignored_to_json(const Relaxation *relaxation) {
 }
 
 /* Without the oracle, the product gets exactly the answers that a check will get. */
-bool certificate_write(Product *product, Scope scope, Outcome *outcome) {
+bool refinement_certify(Product *product, Scope scope, Outcome *outcome) {
     Proof *proof = product->proof;
     g_autoptr(GArray) states = g_array_new(false, false, sizeof(State));
     Oracle *oracle = g_steal_pointer(&proof->oracle);

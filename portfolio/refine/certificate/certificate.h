@@ -22,12 +22,11 @@ typedef struct {
 /* Goes through a product that reaches no alarm once more, and sets the outcome's `proof` and
  * `invariants` from what that needs. False if the cores so far do not suffice; then search again.
  */
-bool certificate_write(Product *product, Scope scope, Outcome *outcome);
+bool refinement_certify(Product *product, Scope scope, Outcome *outcome);
 
 /* The engine's `check`. It builds the product once, with no predicate source, samples or sharing,
  * and takes nothing for true but claims that a fresh solver confirms. */
-const char *certificate_check(const Program *program, const Strategy *strategy,
-                              const json_t *proof);
+const char *refinement_check(const Program *program, const Strategy *strategy, const json_t *proof);
 
 /* The key of a question among the claims; the caller frees it. */
-char *certificate_key(const Topic *topic);
+char *claim_key(const Topic *topic);

@@ -49,7 +49,7 @@ static void consider(Oracle *oracle, Question *question, const PredicateSet *kno
         return;
     }
     question->notes = checker;
-    g_autofree char *key = certificate_key(&question->topic);
+    g_autofree char *key = claim_key(&question->topic);
     const json_t *cores = json_object_get(checker->claims, key);
     checker->confirmed += json_array_size(cores) > 0;
     for (size_t i = 0; checker->objection == NULL && i < json_array_size(cores); i++) {
@@ -111,8 +111,8 @@ static bool read_relaxation(Relaxation *relaxation, const json_t *certificate) {
     return true;
 }
 
-const char *certificate_check(const Program *program, const Strategy *strategy,
-                              const json_t *proof) {
+const char *refinement_check(const Program *program, const Strategy *strategy,
+                             const json_t *proof) {
     json_int_t cap = json_integer_value(json_object_get(proof, "cap"));
     const json_t *claims = json_object_get(proof, "claims");
     g_auto(Relaxation) relaxation = relaxation_new(program);
@@ -122,7 +122,8 @@ const char *certificate_check(const Program *program, const Strategy *strategy,
         return "it is no proof of engine=refine in this format";
     }
     g_autoptr(Program) relaxed = relaxation_apply(&relaxation);
-    Product *product = product_new(relaxed != NULL ? relaxed : relaxation.real, strategy, (unsigned)cap);
+    Product *product =
+        product_new(relaxed != NULL ? relaxed : relaxation.real, strategy, (unsigned)cap);
     const char *objection = read_predicates(product->proof, proof);
     objection = objection != NULL ? objection : check_product(product, claims);
     product_free(product);

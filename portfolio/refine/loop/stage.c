@@ -118,7 +118,7 @@ static void conclude(Stage *stage) {
     }
     Outcome proved = {.verdict = VERDICT_TRUE};
     Scope scope = {setting->relaxation, setting->cap};
-    if (!setting->port->wants_proof || certificate_write(stage->product, scope, &proved)) {
+    if (!setting->port->wants_proof || refinement_certify(stage->product, scope, &proved)) {
         finish(stage, STAGE_ENDS_SEARCH, proved);
     }
 }

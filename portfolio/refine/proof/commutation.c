@@ -144,9 +144,9 @@ static Term violation_of(Commutation *commutation, const Action *step, const Act
 static Question *concrete_question(Commutation *commutation, Pair *pair, const Action *step,
                                    const Action *sleeper) {
     if (pair->concrete == NULL) {
-        pair->concrete = proof_question(
-            commutation->proof, (Topic){.action = step, .sleeper = sleeper},
-            violation_of(commutation, step, sleeper, false));
+        pair->concrete =
+            proof_question(commutation->proof, (Topic){.action = step, .sleeper = sleeper},
+                           violation_of(commutation, step, sleeper, false));
     }
     return pair->concrete;
 }

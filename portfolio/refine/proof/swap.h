@@ -14,7 +14,8 @@ typedef struct {
     Transition any;
 } Swapped;
 
-/* One transition that acts as the first of `count` whose guard holds. The caller frees its updates. */
+/* One transition that acts as the first of `count` whose guard holds. The caller frees its updates.
+ */
 Transition swap_first_enabled(uint32_t count, const Transition *const *transitions);
 
 /* Holds in the states, and for the inputs, where that fails. */
