@@ -8,15 +8,18 @@ enum { MAX_FACTOR = 64 };
 /* What has held in all states that met one of the vocabulary's conditions. */
 typedef struct {
     AffineHull *hull;
-    bool *is_broken; /* by claim */
+    guint *claims; /* places in the vocabulary */
+    guint claim_count;
 } Region;
 
 struct Conjecture {
     const Vocabulary *vocabulary;
-    Region *regions;     /* by condition */
-    GPtrArray *observed; /* the quantities, the conditions, and the claims that may still hold */
-    Number *values;      /* of those */
-    Term *bounded;       /* by claim: the sum that it bounds, or the claim itself */
+    Region *regions;      /* by condition */
+    Number *point;        /* the quantities in the latest state */
+    uint64_t age;         /* how many states it has seen */
+    uint64_t *claim_ages; /* by claim: when it was last evaluated */
+    bool *claim_values;
+    Term *bounded; /* by claim: the sum that it bounds, or the claim itself */
     GHashTable *retracted;
     GPtrArray *facts;
     bool are_facts_stale;
@@ -26,25 +29,33 @@ static Term bounded_sum(Term claim) {
     return claim->kind == TERM_AT_MOST_ZERO ? sum_without_constant(claim->arguments[0]) : claim;
 }
 
+/* A range of cells is for equalities only, so it starts without claims. */
+static Region region_new(const Vocabulary *vocabulary, Term condition) {
+    guint count = is_universal(condition, vocabulary->any_index) ? 0 : vocabulary->claims->len;
+    Region region = {affine_hull_new(vocabulary->quantities->len, vocabulary->wrap_width),
+                     g_new(guint, count), count};
+    for (guint i = 0; i < count; i++) {
+        region.claims[i] = i;
+    }
+    return region;
+}
+
 Conjecture *conjecture_new(const Vocabulary *vocabulary) {
     Conjecture *conjecture = g_new(Conjecture, 1);
-    GPtrArray *observed = g_ptr_array_copy(vocabulary->quantities, NULL, NULL);
-    g_ptr_array_extend(observed, vocabulary->conditions, NULL, NULL);
-    g_ptr_array_extend(observed, vocabulary->claims, NULL, NULL);
+    guint claim_count = vocabulary->claims->len;
     *conjecture = (Conjecture){.vocabulary = vocabulary,
                                .regions = g_new(Region, vocabulary->conditions->len),
-                               .observed = observed,
-                               .values = g_new(Number, observed->len),
-                               .bounded = g_new(Term, vocabulary->claims->len),
+                               .point = g_new(Number, vocabulary->quantities->len),
+                               .claim_ages = g_new0(uint64_t, claim_count),
+                               .claim_values = g_new(bool, claim_count),
+                               .bounded = g_new(Term, claim_count),
                                .retracted = g_hash_table_new(NULL, NULL),
                                .facts = g_ptr_array_new(),
                                .are_facts_stale = true};
     for (guint i = 0; i < vocabulary->conditions->len; i++) {
-        conjecture->regions[i] =
-            (Region){affine_hull_new(vocabulary->quantities->len, vocabulary->wrap_width),
-                     g_new0(bool, vocabulary->claims->len)};
+        conjecture->regions[i] = region_new(vocabulary, terms_at(vocabulary->conditions, i));
     }
-    for (guint i = 0; i < vocabulary->claims->len; i++) {
+    for (guint i = 0; i < claim_count; i++) {
         conjecture->bounded[i] = bounded_sum(terms_at(vocabulary->claims, i));
     }
     return conjecture;
@@ -53,42 +64,57 @@ Conjecture *conjecture_new(const Vocabulary *vocabulary) {
 void conjecture_free(Conjecture *conjecture) {
     for (guint i = 0; i < conjecture->vocabulary->conditions->len; i++) {
         affine_hull_free(conjecture->regions[i].hull);
-        g_free(conjecture->regions[i].is_broken);
+        g_free(conjecture->regions[i].claims);
     }
     g_free(conjecture->regions);
-    g_ptr_array_unref(conjecture->observed);
-    g_free(conjecture->values);
+    g_free(conjecture->point);
+    g_free(conjecture->claim_ages);
+    g_free(conjecture->claim_values);
     g_free(conjecture->bounded);
     g_hash_table_unref(conjecture->retracted);
     g_ptr_array_unref(conjecture->facts);
     g_free(conjecture);
 }
 
-static bool admit_in_region(Region *region, const Number *quantities, size_t claim_count,
-                            const Number *claims) {
-    bool has_changed = affine_hull_add(region->hull, quantities);
-    for (size_t i = 0; i < claim_count; i++) {
-        if (!region->is_broken[i] && claims[i] == 0) {
-            region->is_broken[i] = true;
-            has_changed = true;
+/* Evaluates each claim at most once for a state, and only while some region still needs it. */
+static bool claim_holds(Conjecture *conjecture, Sample *sample, guint claim) {
+    if (conjecture->claim_ages[claim] != conjecture->age) {
+        Number value = 0;
+        bool fits =
+            sample_evaluate(sample, terms_at(conjecture->vocabulary->claims, claim), &value);
+        conjecture->claim_values[claim] = !fits || value != 0;
+        conjecture->claim_ages[claim] = conjecture->age;
+    }
+    return conjecture->claim_values[claim];
+}
+
+static bool admit_in_region(Conjecture *conjecture, Region *region, Sample *sample) {
+    bool has_changed = affine_hull_add(region->hull, conjecture->point);
+    guint kept = 0;
+    for (guint i = 0; i < region->claim_count; i++) {
+        if (claim_holds(conjecture, sample, region->claims[i])) {
+            region->claims[kept++] = region->claims[i];
         }
     }
+    has_changed |= kept < region->claim_count;
+    region->claim_count = kept;
     return has_changed;
 }
 
 bool conjecture_admit(Conjecture *conjecture, Sample *sample) {
     const Vocabulary *vocabulary = conjecture->vocabulary;
-    if (!sample_observe(sample, conjecture->observed, conjecture->values)) {
-        return false;
+    conjecture->age++;
+    bool fits = true;
+    for (guint i = 0; fits && i < vocabulary->quantities->len; i++) {
+        fits = sample_evaluate(sample, terms_at(vocabulary->quantities, i), &conjecture->point[i]);
     }
-    const Number *conditions = conjecture->values + vocabulary->quantities->len;
-    const Number *claims = conditions + vocabulary->conditions->len;
     bool has_changed = false;
-    for (guint i = 0; i < vocabulary->conditions->len; i++) {
-        has_changed |=
-            conditions[i] != 0 && admit_in_region(&conjecture->regions[i], conjecture->values,
-                                                  vocabulary->claims->len, claims);
+    for (guint i = 0; fits && i < vocabulary->conditions->len; i++) {
+        Number holds = 0;
+        has_changed |= sample_evaluate(sample, terms_at(vocabulary->conditions, i), &holds) &&
+                       holds != 0 && admit_in_region(conjecture, &conjecture->regions[i], sample);
     }
+    sample_release(sample);
     conjecture->are_facts_stale |= has_changed;
     return has_changed;
 }
@@ -96,10 +122,6 @@ bool conjecture_admit(Conjecture *conjecture, Sample *sample) {
 void conjecture_retract(Conjecture *conjecture, Term fact) {
     g_hash_table_add(conjecture->retracted, (gpointer)fact);
     conjecture->are_facts_stale = true;
-    guint claim = 0;
-    if (g_ptr_array_find(conjecture->vocabulary->claims, fact, &claim)) {
-        conjecture->regions[0].is_broken[claim] = true;
-    }
 }
 
 /* False if the fact has been retracted. */
@@ -197,23 +219,29 @@ static bool is_tighter(Term bound, Term other) {
     return sum_constant(bound->arguments[0]) > sum_constant(other->arguments[0]);
 }
 
-/* Of the bounds on one sum, only the tightest is stated. */
-static void state_claims(Conjecture *conjecture, size_t region) {
+/* Of the bounds on one sum, only the tightest is stated. `general` has the claims that hold without
+ * a condition. */
+static void state_claims(Conjecture *conjecture, size_t index, GHashTable *general) {
     const GPtrArray *claims = conjecture->vocabulary->claims;
+    const Region *region = &conjecture->regions[index];
     g_autoptr(GHashTable) tightest = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < claims->len; i++) {
-        if (!conjecture->regions[region].is_broken[i]) {
-            Term claim = terms_at(claims, i);
-            Term rival = g_hash_table_lookup(tightest, conjecture->bounded[i]);
-            if (rival == NULL || is_tighter(claim, rival)) {
-                g_hash_table_insert(tightest, (gpointer)conjecture->bounded[i], (gpointer)claim);
-            }
+    for (guint i = 0; i < region->claim_count; i++) {
+        Term claim = terms_at(claims, region->claims[i]);
+        Term sum = conjecture->bounded[region->claims[i]];
+        Term rival = g_hash_table_lookup(tightest, sum);
+        if (!g_hash_table_contains(general, claim) &&
+            !g_hash_table_contains(conjecture->retracted, claim) &&
+            (rival == NULL || is_tighter(claim, rival))) {
+            g_hash_table_insert(tightest, (gpointer)sum, (gpointer)claim);
         }
     }
-    for (guint i = 0; i < claims->len; i++) {
-        if ((region == 0 || conjecture->regions[0].is_broken[i]) &&
-            g_hash_table_lookup(tightest, conjecture->bounded[i]) == terms_at(claims, i)) {
-            state(conjecture, region, terms_at(claims, i));
+    for (guint i = 0; i < region->claim_count; i++) {
+        Term claim = terms_at(claims, region->claims[i]);
+        if (g_hash_table_lookup(tightest, conjecture->bounded[region->claims[i]]) == claim) {
+            state(conjecture, index, claim);
+        }
+        if (index == 0 && !g_hash_table_contains(conjecture->retracted, claim)) {
+            g_hash_table_add(general, (gpointer)claim);
         }
     }
 }
@@ -221,13 +249,14 @@ static void state_claims(Conjecture *conjecture, size_t region) {
 const GPtrArray *conjecture_facts(Conjecture *conjecture) {
     if (conjecture->are_facts_stale) {
         g_ptr_array_set_size(conjecture->facts, 0);
+        g_autoptr(GHashTable) general = g_hash_table_new(NULL, NULL);
         bool is_reached = !affine_hull_is_empty(conjecture->regions[0].hull);
         for (guint i = 0; i < (is_reached ? conjecture->vocabulary->conditions->len : 1); i++) {
             if (affine_hull_is_empty(conjecture->regions[i].hull)) {
                 state(conjecture, i, term_false());
             } else {
                 state_equalities(conjecture, i);
-                state_claims(conjecture, i);
+                state_claims(conjecture, i, general);
             }
         }
         conjecture->are_facts_stale = false;

@@ -2,7 +2,7 @@
 
 #include "portfolio/invariants/projection.h"
 
-enum { MAX_DANGERS = 4, MAX_CONJUNCT_SIZE = 300 };
+enum { MAX_DANGERS = 4, MAX_WITH_OPTIONAL = 12, MAX_CONJUNCT_SIZE = 300 };
 
 static GPtrArray *pull_back(const Program *program, const Effect *effect, const GPtrArray *after) {
     GPtrArray *before = g_ptr_array_new();
@@ -24,10 +24,10 @@ static GPtrArray *pull_back(const Program *program, const Effect *effect, const 
     return before;
 }
 
-static void add_dangers_through(const Flow *flow, const Arc *arc, GPtrArray *dangers) {
+static void add_dangers_through(const Flow *flow, const Arc *arc, guint limit, GPtrArray *dangers) {
     const GPtrArray *later = dangers->pdata[arc->to];
     GPtrArray *earlier = dangers->pdata[arc->from];
-    for (guint i = 0; i < later->len && earlier->len < MAX_DANGERS; i++) {
+    for (guint i = 0; i < later->len && earlier->len < limit; i++) {
         g_ptr_array_add(earlier, pull_back(flow->program, arc->effect, later->pdata[i]));
     }
 }
@@ -41,10 +41,15 @@ GPtrArray *flow_dangers(const Flow *flow) {
     for (uint32_t distance = 0; distance < flow->node_count; distance++) {
         for (guint i = 0; i < flow->arcs->len; i++) {
             const Arc *arc = flow_arc(flow, i);
-            if (distances[arc->to] == distance && distances[arc->from] > distance &&
-                arc->from != FLOW_ENTRY) {
-                add_dangers_through(flow, arc, dangers);
+            if (!arc->is_optional && distances[arc->to] == distance &&
+                distances[arc->from] > distance && arc->from != FLOW_ENTRY) {
+                add_dangers_through(flow, arc, MAX_DANGERS, dangers);
             }
+        }
+    }
+    for (guint i = 0; i < flow->arcs->len; i++) {
+        if (flow_arc(flow, i)->is_optional && flow_arc(flow, i)->from != FLOW_ENTRY) {
+            add_dangers_through(flow, flow_arc(flow, i), MAX_WITH_OPTIONAL, dangers);
         }
     }
     return dangers;

@@ -18,6 +18,25 @@ void effect_assign(Effect *effect, Term variable, Term value) {
     }
 }
 
+/* Whether it bounds a sum of so many variables. */
+static bool is_bound_on(Term conjunct, uint32_t count) {
+    Term sum = conjunct->kind == TERM_AT_MOST_ZERO ? conjunct->arguments[0] : NULL;
+    return sum != NULL && (sum->kind == TERM_VARIABLE
+                               ? count == 1
+                               : sum->kind == TERM_SUM && sum->depth == 1 && sum->arity == count);
+}
+
+void terms_add_guard(GPtrArray *guards, Term guard) {
+    for (uint32_t count = 1; guard->kind == TERM_AND && count <= 2; count++) {
+        for (uint32_t i = 0; i < guard->arity; i++) {
+            if (is_bound_on(guard->arguments[i], count)) {
+                terms_add(guards, guard->arguments[i]);
+            }
+        }
+    }
+    terms_add_conjuncts(guards, guard);
+}
+
 static Term earlier_copy(Term variable) {
     Symbol symbol = variable->symbol;
     symbol.version = 1;

@@ -16,6 +16,10 @@ void effect_clear(Effect *effect);
 
 void effect_assign(Effect *effect, Term variable, Term value);
 
+/* Adds the conjuncts of a guard. Plain bounds come first: they cost a Sample none of its freedom.
+ */
+void terms_add_guard(GPtrArray *guards, Term guard);
+
 /* The value that `term` has after the code. */
 static inline Term effect_apply(const Effect *effect, Term term) {
     return formula_substitute(term, effect->values);

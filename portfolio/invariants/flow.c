@@ -39,11 +39,32 @@ uint32_t *flow_distances(const Flow *flow) {
         has_changed = false;
         for (guint i = flow->arcs->len; i-- > 0;) {
             const Arc *arc = flow_arc(flow, i);
-            if (distances[arc->to] != NO_ID && distances[arc->to] + 1 < distances[arc->from]) {
+            if (!arc->is_optional && distances[arc->to] != NO_ID &&
+                distances[arc->to] + 1 < distances[arc->from]) {
                 distances[arc->from] = distances[arc->to] + 1;
                 has_changed = true;
             }
         }
     }
     return distances;
+}
+
+bool *flow_cyclic_arcs(const Flow *flow) {
+    size_t count = flow->node_count;
+    g_autofree bool *reaches = g_new0(bool, count *count);
+    for (guint i = 0; i < flow->arcs->len; i++) {
+        reaches[flow_arc(flow, i)->from * count + flow_arc(flow, i)->to] = true;
+    }
+    for (size_t via = 0; via < count; via++) {
+        for (size_t from = 0; from < count; from++) {
+            for (size_t to = 0; reaches[from * count + via] && to < count; to++) {
+                reaches[from * count + to] |= reaches[via * count + to];
+            }
+        }
+    }
+    bool *is_cyclic = g_new(bool, flow->arcs->len + 1);
+    for (guint i = 0; i < flow->arcs->len; i++) {
+        is_cyclic[i] = reaches[flow_arc(flow, i)->to * count + flow_arc(flow, i)->from];
+    }
+    return is_cyclic;
 }

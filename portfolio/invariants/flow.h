@@ -9,6 +9,7 @@ enum { FLOW_ENTRY = 0, FLOW_BAD = 1 };
 typedef struct {
     uint32_t from, to;
     const Effect *effect;
+    bool is_optional; /* it leads to FLOW_BAD, and is worth ruling out, but need not be */
 } Arc;
 
 typedef struct {
@@ -24,5 +25,9 @@ static inline const Arc *flow_arc(const Flow *flow, size_t index) {
 /* For each node, the variables (GPtrArray of Term) whose values may matter from there on. */
 GPtrArray *flow_live_variables(const Flow *flow);
 
-/* For each node, the least number of arcs from it to FLOW_BAD; NO_ID if there is no way. */
+/* For each arc, whether it lies on a cycle. */
+bool *flow_cyclic_arcs(const Flow *flow);
+
+/* For each node, the least number of arcs from it to FLOW_BAD, none of them optional; NO_ID if
+ * there is no way. */
 uint32_t *flow_distances(const Flow *flow);

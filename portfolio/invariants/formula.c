@@ -9,7 +9,12 @@ GPtrArray *term_lists_new(size_t count) {
 }
 
 bool terms_have(const GPtrArray *terms, Term term) {
-    return g_ptr_array_find((GPtrArray *)terms, term, NULL);
+    for (guint i = 0; i < terms->len; i++) {
+        if (terms_at(terms, i) == term) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void terms_add(GPtrArray *terms, Term term) {
@@ -93,16 +98,6 @@ Term formula_replace(Term term, Term old, Term replacement) {
 
 Term formula_auxiliary(uint32_t number, Sort sort) {
     return term_variable((Symbol){.variable = NO_ID, .version = number}, sort);
-}
-
-const Variable *formula_declaration(const Program *program, Term variable) {
-    VariableId id = variable->symbol.variable;
-    return id < program->variables->len ? program_variable(program, id) : NULL;
-}
-
-bool formula_is_transient(const Program *program, Term variable) {
-    const Variable *declaration = formula_declaration(program, variable);
-    return declaration == NULL || variable_is_input(declaration);
 }
 
 void terms_add_transients(GPtrArray *terms, const Program *program, Term term) {

@@ -34,10 +34,16 @@ Term formula_replace(Term term, Term old, Term replacement);
 Term formula_auxiliary(uint32_t number, Sort sort);
 
 /* The program's record of a variable; NULL for an auxiliary one. */
-const Variable *formula_declaration(const Program *program, Term variable);
+static inline const Variable *formula_declaration(const Program *program, Term variable) {
+    VariableId id = variable->symbol.variable;
+    return id < program->variables->len ? program_variable(program, id) : NULL;
+}
 
 /* Whether the variable is an input or auxiliary: no part of a state. */
-bool formula_is_transient(const Program *program, Term variable);
+static inline bool formula_is_transient(const Program *program, Term variable) {
+    const Variable *declaration = formula_declaration(program, variable);
+    return declaration == NULL || variable_is_input(declaration);
+}
 
 /* Adds the transient variables of `term`. */
 void terms_add_transients(GPtrArray *terms, const Program *program, Term term);

@@ -6,8 +6,8 @@ enum {
     MAX_RUN_LENGTH = 200,
     MAX_VISITS_OBSERVED = 10, /* of one node in one run */
     MAX_RUNS = 120,
-    IDLE_RUNS = 8, /* runs stop after this many in a row have taught nothing */
-    EXIT_ODDS = 6, /* where a run may choose, it leaves a loop once in so many rounds */
+    IDLE_RUNS = 12, /* runs stop after this many in a row have taught nothing */
+    EXIT_ODDS = 6,  /* where a run may choose, it leaves a loop once in so many rounds */
     MAX_COUNTEREXAMPLES = 400,
 };
 
@@ -19,13 +19,14 @@ typedef struct {
     GArray *vocabularies;   /* by node */
     GPtrArray *conjectures; /* by node */
     GPtrArray *live;        /* by node */
+    const bool *is_cyclic;  /* by arc */
     bool *is_unchecked;     /* by arc */
 } Guesser;
 
 static void note_weakening(Guesser *guesser, uint32_t node) {
     for (guint i = 0; i < guesser->flow->arcs->len; i++) {
         const Arc *arc = flow_arc(guesser->flow, i);
-        guesser->is_unchecked[i] |= arc->from == node;
+        guesser->is_unchecked[i] |= arc->from == node && !arc->is_optional;
     }
 }
 
@@ -59,7 +60,7 @@ static uint32_t take_some_arc(Guesser *guesser, uint32_t node) {
     guint count = guesser->flow->arcs->len;
     g_autoptr(GPtrArray) arcs = g_ptr_array_new();
     for (guint i = 0; i < count; i++) {
-        if (flow_arc(guesser->flow, i)->from == node) {
+        if (flow_arc(guesser->flow, i)->from == node && !flow_arc(guesser->flow, i)->is_optional) {
             gint place = g_rand_int_range(guesser->random, 0, (gint)arcs->len + 1);
             g_ptr_array_insert(arcs, place, (gpointer)flow_arc(guesser->flow, i));
         }
@@ -67,7 +68,7 @@ static uint32_t take_some_arc(Guesser *guesser, uint32_t node) {
     bool prefers_exit = g_rand_int_range(guesser->random, 0, EXIT_ODDS) == 0;
     for (guint i = 0; i < arcs->len * 2; i++) {
         const Arc *arc = arcs->pdata[i % arcs->len];
-        bool is_preferred = (arc->to != node) == prefers_exit;
+        bool is_preferred = guesser->is_cyclic[arc - flow_arc(guesser->flow, 0)] != prefers_exit;
         if (is_preferred == (i < arcs->len) && sample_run(guesser->sample, arc->effect)) {
             return arc->to;
         }
@@ -247,9 +248,13 @@ InvariantStatus invariants_guess(Prover *prover, const Flow *flow, GuessLevel le
     conjecture_retract(conjectures->pdata[FLOW_ENTRY], term_false());
     g_autoptr(Sample) sample = sample_new(flow->program, random);
     g_autoptr(GPtrArray) live = flow_live_variables(flow);
+    g_autofree bool *is_cyclic = flow_cyclic_arcs(flow);
     g_autofree bool *is_unchecked = g_new(bool, flow->arcs->len);
-    memset(is_unchecked, true, flow->arcs->len);
-    Guesser guesser = {prover, flow, random, sample, vocabularies, conjectures, live, is_unchecked};
+    for (guint i = 0; i < flow->arcs->len; i++) {
+        is_unchecked[i] = !flow_arc(flow, i)->is_optional;
+    }
+    Guesser guesser = {prover,      flow, random,    sample,      vocabularies,
+                       conjectures, live, is_cyclic, is_unchecked};
     if (!run_from_entry(&guesser)) {
         return INVARIANTS_NONE;
     }

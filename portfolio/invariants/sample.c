@@ -1,6 +1,7 @@
 #include "portfolio/invariants/sample.h"
 
 #include "shared/run/operation.h"
+#include "shared/term/interval.h"
 
 enum {
     MAX_TRIES = 8,      /* to make one guard true */
@@ -14,23 +15,35 @@ enum {
  * puts one cell in front of an older array. */
 typedef struct Value Value;
 struct Value {
-    Number number; /* of a cell: its index */
-    const Variable *range;
+    Number number;  /* of a cell: its index */
+    Interval range; /* while it is open; of an array, that of its cells */
     Sort sort;
     bool is_open;
     Value *element; /* of a cell, or the filler of the array's end */
     Value *rest;    /* NULL at the array's end */
 };
 
+typedef struct {
+    Value *value;
+    Interval before;
+} Narrowing;
+
+/* The value of a variable, or of a deep term for as long as no value changes. */
+typedef struct {
+    uint64_t stamp;
+    Value *value;
+} TermNote;
+
 struct Sample {
     const Program *program;
     GRand *random;
     GPtrArray *chunks; /* of Value */
     size_t value_count;
-    GHashTable *variables; /* Term to Value */
-    GHashTable *inputs;
-    GHashTable *evaluated; /* deep terms, for as long as no value changes */
-    GPtrArray *drawn;      /* Value: those that can be opened again */
+    GArray *notes; /* by term id */
+    /* A note counts if it bears the present stamp of its kind. */
+    uint64_t variable_stamp, input_stamp, evaluation_stamp;
+    GPtrArray *drawn;   /* Value: those that can be opened again */
+    GArray *narrowings; /* by the effect that is running */
     bool has_failed;
 };
 
@@ -39,27 +52,28 @@ Sample *sample_new(const Program *program, GRand *random) {
     *sample = (Sample){.program = program,
                        .random = random,
                        .chunks = g_ptr_array_new_with_free_func(g_free),
-                       .variables = g_hash_table_new(NULL, NULL),
-                       .inputs = g_hash_table_new(NULL, NULL),
-                       .evaluated = g_hash_table_new(NULL, NULL),
-                       .drawn = g_ptr_array_new()};
+                       .notes = g_array_new(false, true, sizeof(TermNote)),
+                       .variable_stamp = 1,
+                       .input_stamp = 1,
+                       .evaluation_stamp = 1,
+                       .drawn = g_ptr_array_new(),
+                       .narrowings = g_array_new(false, false, sizeof(Narrowing))};
     return sample;
 }
 
 void sample_free(Sample *sample) {
     g_ptr_array_unref(sample->chunks);
-    g_hash_table_unref(sample->variables);
-    g_hash_table_unref(sample->inputs);
-    g_hash_table_unref(sample->evaluated);
+    g_array_unref(sample->notes);
     g_ptr_array_unref(sample->drawn);
+    g_array_unref(sample->narrowings);
     g_free(sample);
 }
 
 void sample_reset(Sample *sample) {
     sample->value_count = 0;
-    g_hash_table_remove_all(sample->variables);
-    g_hash_table_remove_all(sample->inputs);
-    g_hash_table_remove_all(sample->evaluated);
+    sample->variable_stamp++;
+    sample->input_stamp++;
+    sample->evaluation_stamp++;
 }
 
 static Value *new_value(Sample *sample, Value contents) {
@@ -72,7 +86,7 @@ static Value *new_value(Sample *sample, Value contents) {
     return value;
 }
 
-static Value *new_open_value(Sample *sample, const Variable *range, Sort sort) {
+static Value *new_open_value(Sample *sample, Interval range, Sort sort) {
     return new_value(sample, (Value){.range = range, .sort = sort, .is_open = true});
 }
 
@@ -80,12 +94,11 @@ static Number clamp(const Value *value, Number number) {
     if (value->sort == SORT_BOOLEAN) {
         return number & 1;
     }
-    const Variable *range = value->range;
-    if (range != NULL && number < range->low) {
-        number = range->low + (-number & 7);
+    Interval range = value->range;
+    if (number < range.low) {
+        number = range.low + (-number & 7);
     }
-    return range == NULL || number <= range->high ? number
-                                                  : MAX(range->low, range->high - (number & 1));
+    return number <= range.high ? number : MAX(range.low, range.high - (number & 3));
 }
 
 /* Mostly small, so that loops end soon and values meet. */
@@ -97,7 +110,7 @@ static void draw(Sample *sample, Value *value) {
     g_ptr_array_add(sample->drawn, value);
 }
 
-static void forget_evaluations(Sample *sample) { g_hash_table_remove_all(sample->evaluated); }
+static void forget_evaluations(Sample *sample) { sample->evaluation_stamp++; }
 
 static void reopen_from(Sample *sample, guint first) {
     for (guint i = first; i < sample->drawn->len; i++) {
@@ -107,17 +120,37 @@ static void reopen_from(Sample *sample, guint first) {
     forget_evaluations(sample);
 }
 
-static GHashTable *table_for(const Sample *sample, Term variable) {
-    return formula_is_transient(sample->program, variable) ? sample->inputs : sample->variables;
+static uint64_t stamp_for(const Sample *sample, Term term) {
+    if (term->kind != TERM_VARIABLE) {
+        return sample->evaluation_stamp;
+    }
+    return formula_is_transient(sample->program, term) ? sample->input_stamp
+                                                       : sample->variable_stamp;
+}
+
+static Value *recall(const Sample *sample, Term term) {
+    if (term->id >= sample->notes->len) {
+        return NULL;
+    }
+    const TermNote *note = &g_array_index(sample->notes, TermNote, term->id);
+    return note->stamp == stamp_for(sample, term) ? note->value : NULL;
+}
+
+static void remember(Sample *sample, Term term, Value *value) {
+    if (term->id >= sample->notes->len) {
+        g_array_set_size(sample->notes, term->id + 1);
+    }
+    g_array_index(sample->notes, TermNote, term->id) = (TermNote){stamp_for(sample, term), value};
 }
 
 static Value *variable_value(Sample *sample, Term variable) {
-    GHashTable *table = table_for(sample, variable);
-    Value *value = g_hash_table_lookup(table, variable);
+    Value *value = recall(sample, variable);
     if (value == NULL) {
-        const Variable *range = formula_declaration(sample->program, variable);
+        const Variable *declared = formula_declaration(sample->program, variable);
+        Interval range =
+            declared == NULL ? interval_everything() : (Interval){declared->low, declared->high};
         value = new_open_value(sample, range, variable->sort);
-        g_hash_table_insert(table, (gpointer)variable, value);
+        remember(sample, variable, value);
     }
     return value;
 }
@@ -182,15 +215,15 @@ static Number compute(Sample *sample, Term term) {
 static Value *refer(Sample *sample, Term term) {
     if (term->depth > MAX_DEPTH) {
         sample->has_failed = true;
-        return new_open_value(sample, NULL, term->sort);
+        return new_open_value(sample, interval_everything(), term->sort);
     }
-    bool is_shared = term->depth > SHARED_DEPTH;
-    Value *value = is_shared ? g_hash_table_lookup(sample->evaluated, term) : NULL;
+    bool is_shared = term->depth > SHARED_DEPTH || term->kind == TERM_SELECT;
+    Value *value = is_shared ? recall(sample, term) : NULL;
     if (value == NULL) {
         value = refer_anew(sample, term);
         value = value != NULL ? value : new_value(sample, (Value){.number = compute(sample, term)});
         if (is_shared) {
-            g_hash_table_insert(sample->evaluated, (gpointer)term, value);
+            remember(sample, term, value);
         }
     }
     return value;
@@ -201,7 +234,7 @@ static Number evaluate(Sample *sample, Term term) {
         term->kind != TERM_SELECT) {
         return compute(sample, term);
     }
-    Value *value = refer(sample, term);
+    Value *value = term->kind == TERM_VARIABLE ? variable_value(sample, term) : refer(sample, term);
     if (value->is_open) {
         draw(sample, value);
     }
@@ -222,13 +255,71 @@ static void aim(Sample *sample, Term comparison, Value *value) {
     forget_evaluations(sample);
 }
 
+/* The open value that a summand only passes on; or NULL. */
+static Value *open_summand(Sample *sample, Term atom) {
+    bool is_unwrapped = atom->kind == TERM_WRAP;
+    Term read = is_unwrapped ? atom->arguments[0] : atom;
+    if (read->kind != TERM_VARIABLE && read->kind != TERM_SELECT) {
+        return NULL;
+    }
+    Value *value = refer(sample, read);
+    bool is_plain =
+        !is_unwrapped || interval_includes((Interval){atom->low, atom->high}, value->range);
+    return value->is_open && is_plain ? value : NULL;
+}
+
+/* Makes a comparison hold by narrowing one open value, for choice one that it bounds from below. */
+static bool narrow(Sample *sample, Term comparison) {
+    Term sum = comparison->arguments[0];
+    Value *value = NULL;
+    Term chosen = NULL;
+    Number factor = 0;
+    for (uint32_t i = 0; i < (sum->kind == TERM_SUM ? sum->arity : 1) && factor >= 0; i++) {
+        Term atom = sum->kind == TERM_SUM ? sum->arguments[i] : sum;
+        Number coefficient = sum->kind == TERM_SUM ? sum->coefficients[i] : 1;
+        Value *open = ABS(coefficient) == 1 ? open_summand(sample, atom) : NULL;
+        if (open != NULL) {
+            value = open, chosen = atom, factor = coefficient;
+        }
+    }
+    Number rest = sum_constant(sum);
+    for (uint32_t i = 0; value != NULL && sum->kind == TERM_SUM && i < sum->arity; i++) {
+        Number summand = sum->arguments[i] == chosen ? 0 : evaluate(sample, sum->arguments[i]);
+        sample->has_failed |= !operation_add_summand(sum, i, summand, &rest);
+    }
+    if (value == NULL || !value->is_open || sample->has_failed) {
+        return false;
+    }
+    Interval allowed = interval_point(-factor * rest);
+    if (comparison->kind == TERM_AT_MOST_ZERO) {
+        allowed = factor > 0 ? (Interval){NUMBER_MIN, -rest} : (Interval){rest, NUMBER_MAX};
+    }
+    allowed = interval_meet(allowed, value->range);
+    if (!interval_is_empty(allowed)) {
+        g_array_append_vals(sample->narrowings, &(Narrowing){value, value->range}, 1);
+        value->range = allowed;
+    }
+    return !interval_is_empty(allowed);
+}
+
+static void undo_narrowings(Sample *sample) {
+    for (guint i = sample->narrowings->len; i-- > 0;) {
+        Narrowing narrowing = g_array_index(sample->narrowings, Narrowing, i);
+        narrowing.value->range = narrowing.before;
+    }
+}
+
 static bool satisfy(Sample *sample, Term guard) {
     guint first = sample->drawn->len;
+    bool is_comparison = guard->kind == TERM_IS_ZERO || guard->kind == TERM_AT_MOST_ZERO;
+    if (is_comparison && narrow(sample, guard)) {
+        return true;
+    }
     for (unsigned i = 0; i < MAX_TRIES && !evaluate(sample, guard); i++) {
         if (sample->drawn->len == first) {
             return false;
         }
-        if (i % 2 == 0 && (guard->kind == TERM_IS_ZERO || guard->kind == TERM_AT_MOST_ZERO)) {
+        if (i % 2 == 0 && is_comparison) {
             aim(sample, guard, sample->drawn->pdata[sample->drawn->len - 1]);
         } else {
             reopen_from(sample, first);
@@ -238,7 +329,8 @@ static bool satisfy(Sample *sample, Term guard) {
 }
 
 void sample_set(Sample *sample, Term variable, Term value) {
-    g_hash_table_insert(table_for(sample, variable), (gpointer)variable, refer(sample, value));
+    remember(sample, variable, refer(sample, value));
+    forget_evaluations(sample);
 }
 
 bool sample_run(Sample *sample, const Effect *effect) {
@@ -254,21 +346,23 @@ bool sample_run(Sample *sample, const Effect *effect) {
     }
     can_run &= !sample->has_failed;
     for (guint i = 0; i < values->len && can_run; i++) {
-        g_hash_table_insert(sample->variables, effect->assigned->pdata[i], values->pdata[i]);
+        remember(sample, terms_at(effect->assigned, i), values->pdata[i]);
     }
     if (can_run) {
         g_ptr_array_set_size(sample->drawn, 0);
+    } else {
+        undo_narrowings(sample);
     }
+    g_array_set_size(sample->narrowings, 0);
     reopen_from(sample, 0);
-    g_hash_table_remove_all(sample->inputs);
+    sample->input_stamp++;
     return can_run;
 }
 
-bool sample_observe(Sample *sample, const GPtrArray *terms, Number *values) {
+bool sample_evaluate(Sample *sample, Term term, Number *value) {
     sample->has_failed = false;
-    for (guint i = 0; i < terms->len; i++) {
-        values[i] = evaluate(sample, terms_at(terms, i));
-    }
-    reopen_from(sample, 0);
+    *value = evaluate(sample, term);
     return !sample->has_failed;
 }
+
+void sample_release(Sample *sample) { reopen_from(sample, 0); }

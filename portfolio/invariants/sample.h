@@ -1,8 +1,8 @@
 /* One concrete state, whose arbitrary values are chosen as late as possible.
  *
  * An input, an uninitialised variable or an array cell stays open until something computes with it.
- * A guard that reads it first can then have the value that it asks for, so runs get past
- * assumptions such as `queue[back] == 1`. */
+ * A guard that only compares it narrows its range, so runs get past assumptions such as
+ * `back < size && queue[back] == 1`. */
 #pragma once
 
 #include "portfolio/invariants/effect.h"
@@ -22,6 +22,9 @@ void sample_set(Sample *sample, Term variable, Term value);
 /* Runs the code, if it finds open values with which the guards hold; else changes nothing. */
 bool sample_run(Sample *sample, const Effect *effect);
 
-/* Evaluates integer or Boolean terms, all with the same choice of open values, which stay open.
- * False if a number does not fit. */
-bool sample_observe(Sample *sample, const GPtrArray *terms, Number *values);
+/* The value of an integer or Boolean term. Open values that it needs are chosen for now. False if a
+ * number does not fit. */
+bool sample_evaluate(Sample *sample, Term term, Number *value);
+
+/* Opens again what sample_evaluate and sample_set have chosen. */
+void sample_release(Sample *sample);

@@ -134,7 +134,9 @@ InvariantStatus invariants_by_spacer(const Flow *flow, unsigned effort_ms, GPtrA
         declare_relation(&clauses, node);
     }
     for (guint i = 0; i < flow->arcs->len; i++) {
-        add_clause(&clauses, flow_arc(flow, i));
+        if (!flow_arc(flow, i)->is_optional) {
+            add_clause(&clauses, flow_arc(flow, i));
+        }
     }
     InvariantStatus status = solve(&clauses, effort_ms, invariants);
     Z3_ast_vector_dec_ref(z3, clauses.kept);

@@ -48,20 +48,23 @@ static void take_subterm(Term term, void *context) {
     }
 }
 
-static bool turns_over(Term variable, Term value) {
-    if (variable->sort != SORT_INTEGER) {
-        return variable->sort == SORT_BOOLEAN && value == term_not(variable);
-    }
-    Term zero = term_integer(0);
-    Term one = term_integer(1);
-    return formula_replace(value, variable, zero) == one &&
-           formula_replace(value, variable, one) == zero;
+static bool is_flag(const Program *program, Term variable) {
+    const Variable *range = formula_declaration(program, variable);
+    return variable->sort == SORT_BOOLEAN ||
+           (variable->sort == SORT_INTEGER && range->low == 0 && range->high == 1);
+}
+
+/* Whether the arc gives a flag the other value. */
+static bool turns_over(const Effect *effect, Term flag) {
+    Term is_set = flag->sort == SORT_BOOLEAN ? flag : term_not(term_equal(flag, term_integer(0)));
+    Term after = effect_apply(effect, is_set);
+    return after != is_set &&
+           (after == term_not(is_set) ||
+            (term_is_constant(after) &&
+             terms_have(effect->guards, term_is_true(after) ? term_not(is_set) : is_set)));
 }
 
 static void take_change(Stock *stock, Term variable, Term value) {
-    if (turns_over(variable, value)) {
-        terms_add(stock->flags, variable);
-    }
     if (value->kind == TERM_WRAP && value->width >= 32) {
         stock->wrap_width =
             stock->wrap_width == 0 ? value->width : MIN(stock->wrap_width, value->width);
@@ -102,6 +105,9 @@ static void take_arc(Stock *stock, const Arc *arc, const GPtrArray *live_after) 
         Term value = effect_apply(arc->effect, variable);
         term_walk(value, NULL, take_subterm, stock);
         take_change(stock, variable, value);
+        if (is_flag(stock->flow->program, variable) && turns_over(arc->effect, variable)) {
+            terms_add(stock->flags, variable);
+        }
     }
     take_results(stock, arc->effect, live_after);
 }
@@ -156,9 +162,9 @@ static void add_parities(Stock *stock) {
 
 /* False if the level has nothing to add to those before it. */
 static bool add_words_of_level(Stock *stock, Term any_index) {
+    add_parities(stock);
     if (stock->level == GUESS_NONLINEAR) {
         add_products(stock);
-        add_parities(stock);
         return stock->products->len + stock->remainders->len > 0;
     }
     if (stock->level == GUESS_UNIVERSAL && any_index != NULL) {
@@ -259,13 +265,15 @@ static GPtrArray *choose_conditions(const Stock *stock, const GPtrArray *live) {
     g_autoptr(GPtrArray) offered = g_ptr_array_new();
     for (guint i = 0; i < live->len; i++) {
         Term variable = terms_at(live, i);
-        const Variable *range = formula_declaration(stock->flow->program, variable);
         if (variable->sort == SORT_BOOLEAN) {
             terms_add(offered, variable);
-        } else if (variable->sort == SORT_INTEGER && (terms_have(stock->counters, variable) ||
-                                                      (range->low == 0 && range->high == 1))) {
+        } else if (terms_have(stock->counters, variable) ||
+                   is_flag(stock->flow->program, variable)) {
             terms_add(offered, term_at_most(variable, term_integer(0)));
         }
+    }
+    for (guint i = 0; i < stock->remainders->len; i++) {
+        terms_add(offered, term_equal(terms_at(stock->remainders, i), term_integer(0)));
     }
     add_progress_tests(stock, offered);
     if (stock->level >= GUESS_RELATIONAL) {

@@ -36,7 +36,7 @@ void test_flow_add(TestFlow *flow, uint32_t from, uint32_t to, Term guard,
         effect_assign(effect, assignments[0], assignments[1]);
     }
     g_ptr_array_add(flow->effects, effect);
-    g_array_append_vals(flow->flow.arcs, &(Arc){from, to, effect}, 1);
+    g_array_append_vals(flow->flow.arcs, &(Arc){from, to, effect, false}, 1);
 }
 
 bool test_implies(const Program *program, Term premise, Term conclusion) {

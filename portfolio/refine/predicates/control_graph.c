@@ -1,6 +1,6 @@
 #include "portfolio/refine/predicates/control_graph.h"
 
-enum { MAX_ADDED_NODES = 400, MAX_REDUCTION_NODES = 500 };
+enum { MAX_ADDED_NODES = 400 };
 
 typedef struct {
     uint32_t state;    /* in the reduction; NO_ID if it is not known */
@@ -10,33 +10,44 @@ typedef struct {
 
 typedef struct {
     const ReductionView *reduction;
-    GPtrArray *links;        /* by node */
-    GArray *places;          /* by node */
-    GHashTable *node_of_key; /* by the number of a control state, or of a state */
+    GPtrArray *links; /* by node */
+    GArray *places;   /* by node */
+    GHashTable *node_of_control;
 } Builder;
+
+uint32_t control_graph_add_node(GPtrArray *graph) {
+    g_ptr_array_add(graph, g_array_new(false, false, sizeof(Link)));
+    return graph->len - 1;
+}
+
+GPtrArray *control_graph_empty(void) {
+    GPtrArray *graph = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    control_graph_add_node(graph);
+    control_graph_add_node(graph);
+    return graph;
+}
 
 static Place *place_of(const Builder *builder, uint32_t node) {
     return &g_array_index(builder->places, Place, node);
 }
 
 static uint32_t add_node(Builder *builder, uint32_t state) {
-    g_ptr_array_add(builder->links, g_array_new(false, false, sizeof(Link)));
     g_array_append_vals(builder->places, &(Place){state, THREAD_NONE, 0}, 1);
-    return builder->links->len - 1;
+    return control_graph_add_node(builder->links);
 }
 
-static uint32_t node_for(Builder *builder, uint32_t number, uint32_t state) {
-    gpointer key = GUINT_TO_POINTER(number);
-    uint32_t node = GPOINTER_TO_UINT(g_hash_table_lookup(builder->node_of_key, key));
+static uint32_t node_for(Builder *builder, uint32_t control, uint32_t state) {
+    gpointer key = GUINT_TO_POINTER(control);
+    uint32_t node = GPOINTER_TO_UINT(g_hash_table_lookup(builder->node_of_control, key));
     if (node == FLOW_ENTRY) {
         node = add_node(builder, state);
-        g_hash_table_insert(builder->node_of_key, key, GUINT_TO_POINTER(node));
+        g_hash_table_insert(builder->node_of_control, key, GUINT_TO_POINTER(node));
     }
     return node;
 }
 
-static void add_link(Builder *builder, uint32_t node, Link link) {
-    GArray *links = builder->links->pdata[node];
+void control_graph_link(GPtrArray *graph, uint32_t node, Link link) {
+    GArray *links = graph->pdata[node];
     for (guint i = 0; i < links->len; i++) {
         Link other = g_array_index(links, Link, i);
         if (other.transition == link.transition && other.target == link.target) {
@@ -73,7 +84,7 @@ static void add_trace(Builder *builder, const Trace *trace) {
         state = i == 0 ? state : state_after(builder->reduction, state, transition);
         uint32_t target =
             i + 1 == trace->length ? FLOW_BAD : node_for(builder, trace->control[i + 1], state);
-        add_link(builder, node, (Link){transition, target});
+        control_graph_link(builder->links, node, (Link){transition, target, false});
         Place *place = place_of(builder, node);
         place->trace_links = ((GArray *)builder->links->pdata[node])->len;
         if (place->mover == THREAD_NONE && target != FLOW_BAD) {
@@ -93,8 +104,9 @@ static void add_alternatives(Builder *builder, uint32_t node) {
         if (edge.target != NO_ID && (mover == THREAD_NONE || mover == edge.transition->thread)) {
             mover = edge.transition->thread;
             uint32_t control = reduction->control(reduction->context, edge.target);
-            add_link(builder, node,
-                     (Link){edge.transition, node_for(builder, control, edge.target)});
+            control_graph_link(
+                builder->links, node,
+                (Link){edge.transition, node_for(builder, control, edge.target), false});
         }
     }
 }
@@ -135,11 +147,10 @@ static void drop_strays(Builder *builder) {
 
 GPtrArray *control_graph_new(const Trace *trace, const ReductionView *reduction) {
     g_autoptr(GArray) places = g_array_new(false, false, sizeof(Place));
-    g_autoptr(GHashTable) node_of_key = g_hash_table_new(NULL, NULL);
-    Builder builder = {reduction, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                       places, node_of_key};
-    add_node(&builder, NO_ID);
-    add_node(&builder, NO_ID);
+    g_autoptr(GHashTable) node_of_control = g_hash_table_new(NULL, NULL);
+    Builder builder = {reduction, control_graph_empty(), places, node_of_control};
+    Place nowhere = {NO_ID, THREAD_NONE, 0};
+    g_array_append_vals(places, (Place[]){nowhere, nowhere}, FLOW_BAD + 1);
     add_trace(&builder, trace);
     if (reduction != NULL && places->len <= MAX_ADDED_NODES) {
         guint limit = places->len + MAX_ADDED_NODES;
@@ -149,52 +160,4 @@ GPtrArray *control_graph_new(const Trace *trace, const ReductionView *reduction)
         drop_strays(&builder);
     }
     return builder.links;
-}
-
-/* Drops the links to nodes from which FLOW_BAD cannot be reached. */
-static void drop_dead_ends(GPtrArray *graph) {
-    g_autofree bool *is_dangerous = g_new0(bool, graph->len);
-    is_dangerous[FLOW_BAD] = true;
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        for (guint node = graph->len; node-- > 0;) {
-            const GArray *links = graph->pdata[node];
-            for (guint i = 0; i < links->len && !is_dangerous[node]; i++) {
-                is_dangerous[node] = is_dangerous[g_array_index(links, Link, i).target];
-                has_grown |= is_dangerous[node];
-            }
-        }
-    }
-    for (guint node = 0; node < graph->len; node++) {
-        GArray *links = graph->pdata[node];
-        for (guint i = links->len; i-- > 0;) {
-            if (!is_dangerous[g_array_index(links, Link, i).target]) {
-                g_array_remove_index(links, i);
-            }
-        }
-    }
-}
-
-GPtrArray *control_graph_of_reduction(const ReductionView *reduction) {
-    g_autoptr(GArray) places = g_array_new(false, false, sizeof(Place));
-    g_autoptr(GHashTable) node_of_state = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    Builder builder = {reduction, links, places, node_of_state};
-    add_node(&builder, NO_ID);
-    add_node(&builder, NO_ID);
-    add_link(&builder, FLOW_ENTRY, (Link){reduction->start, node_for(&builder, 0, 0)});
-    for (uint32_t node = 0; node < places->len; node++) {
-        if (places->len > MAX_REDUCTION_NODES) {
-            return NULL;
-        }
-        g_autoptr(GArray) edges = edges_at(reduction, place_of(&builder, node)->state);
-        for (guint i = 0; i < edges->len; i++) {
-            ReductionEdge edge = g_array_index(edges, ReductionEdge, i);
-            uint32_t target =
-                edge.target == NO_ID ? FLOW_BAD : node_for(&builder, edge.target, edge.target);
-            add_link(&builder, node, (Link){edge.transition, target});
-        }
-    }
-    drop_dead_ends(links);
-    return g_steal_pointer(&links);
 }

@@ -8,6 +8,7 @@
 typedef struct {
     const Transition *transition;
     uint32_t target;
+    bool is_optional; /* as for an Arc */
 } Link;
 
 /* For each node, the links (GArray of Link) that leave it. FLOW_ENTRY and FLOW_BAD are nodes.
@@ -15,5 +16,7 @@ typedef struct {
  * the first proof is already general. */
 GPtrArray *control_graph_new(const Trace *trace, const ReductionView *reduction);
 
-/* The same for all of a reduction that can lead to a bad state; NULL if that is large. */
-GPtrArray *control_graph_of_reduction(const ReductionView *reduction);
+/* For building other such graphs. The empty one has FLOW_ENTRY and FLOW_BAD. */
+GPtrArray *control_graph_empty(void);
+uint32_t control_graph_add_node(GPtrArray *graph);
+void control_graph_link(GPtrArray *graph, uint32_t node, Link link);

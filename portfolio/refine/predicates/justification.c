@@ -101,7 +101,8 @@ static bool show_all(Justification *justification) {
     for (guint i = flow->arcs->len; i-- > 0;) {
         const GPtrArray *needed = justification->needed->pdata[flow_arc(flow, i)->to];
         if (justification->facts_shown[i] < needed->len) {
-            if (!show_fact(justification, i, terms_at(needed, justification->facts_shown[i]++))) {
+            if (!show_fact(justification, i, terms_at(needed, justification->facts_shown[i]++)) &&
+                !flow_arc(flow, i)->is_optional) {
                 return false;
             }
             i = flow->arcs->len;

@@ -19,7 +19,7 @@ static Term present_value(Term variable, void *context) {
 
 static void execute_guard(Execution *execution, Term guard) {
     g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
-    terms_add_conjuncts(conjuncts, guard);
+    terms_add_guard(conjuncts, guard);
     for (guint i = 0; i < conjuncts->len; i++) {
         GuardOrigin origin = {execution->position, terms_at(conjuncts, i)};
         Term value = term_substitute(origin.conjunct, present_value, execution);

@@ -2,7 +2,7 @@
 
 #include "portfolio/refine/predicates/control_graph.h"
 
-enum { MAX_GRAPH_NODES = 2000, MAX_ARCS = 160 };
+enum { MAX_GRAPH_NODES = 8000, MAX_ARCS = 400 };
 
 typedef enum { UNSEEN, ON_PATH, DONE } Mark;
 
@@ -27,7 +27,9 @@ static void find_loop_heads(Cutter *cutter, uint32_t node) {
                    cutter->flow_node[link.target] == NO_ID) {
             cutter->flow_node[link.target] = cutter->program->flow.node_count++;
         }
-        uint64_t hash = (uintptr_t)link.transition * UINT64_C(0x9E3779B97F4A7C15);
+        uint64_t hash = ((uintptr_t)link.transition +
+                         (link.target == FLOW_BAD && !link.is_optional ? node : 0)) *
+                        UINT64_C(0x9E3779B97F4A7C15);
         cutter->program->signature += hash ^ (hash >> 29U);
     }
     cutter->marks[node] = DONE;
@@ -38,7 +40,8 @@ static void find_loop_heads(Cutter *cutter, uint32_t node) {
  * of the flow. False if they are too many. */
 static bool add_arcs(Cutter *cutter, uint32_t from, uint32_t node);
 
-static bool follow(Cutter *cutter, uint32_t from, uint32_t node) {
+static bool follow(Cutter *cutter, uint32_t from, Link link) {
+    uint32_t node = link.target;
     PathProgram *program = cutter->program;
     uint32_t to = cutter->flow_node[node];
     if (to == NO_ID && ((GArray *)cutter->graph->pdata[node])->len == 1) {
@@ -50,7 +53,8 @@ static bool follow(Cutter *cutter, uint32_t from, uint32_t node) {
         g_ptr_array_add(program->blocked, path);
     } else if (to != NO_ID) {
         g_ptr_array_add(program->paths, path);
-        g_array_append_vals(program->flow.arcs, &(Arc){from, to, &path->effect}, 1);
+        g_array_append_vals(program->flow.arcs, &(Arc){from, to, &path->effect, link.is_optional},
+                            1);
     } else {
         path_free(path);
         return add_arcs(cutter, from, node);
@@ -64,7 +68,7 @@ static bool add_arcs(Cutter *cutter, uint32_t from, uint32_t node) {
     for (guint i = 0; i < links->len && fits; i++) {
         Link link = g_array_index(links, Link, i);
         g_ptr_array_add(cutter->prefix, (gpointer)link.transition);
-        fits = follow(cutter, from, link.target);
+        fits = follow(cutter, from, link);
         g_ptr_array_set_size(cutter->prefix, (gint)cutter->prefix->len - 1);
     }
     return fits;

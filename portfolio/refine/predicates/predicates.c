@@ -1,5 +1,7 @@
 #include "portfolio/refine/predicates/predicates.h"
 
+#include <time.h>
+
 #include "portfolio/invariants/invariants.h"
 #include "portfolio/invariants/spacer.h"
 #include "portfolio/refine/predicates/annotation.h"
@@ -7,15 +9,21 @@
 #include "portfolio/refine/predicates/farkas.h"
 #include "portfolio/refine/predicates/feasibility.h"
 #include "portfolio/refine/predicates/justification.h"
+#include "portfolio/refine/predicates/tour.h"
 
 enum {
     CHECK_EFFORT_MS = 5000,
     EXPLAIN_EFFORT_MS = 200,
     SPACER_EFFORT_MS = 500,
-    /* How many questions to the solver may go into guesses that fail. */
-    FIRST_ALLOWANCE = 1500,
-    ALLOWANCE_PER_TRACE = 20,
+    WASTE_DIVISOR = 8,
 };
+
+/* Dear levels start in debt, so that they wait until the cheap ones have had their chance. */
+static const double head_starts_ms[GUESS_LEVEL_COUNT] = {[GUESS_PLAIN] = 100,
+                                                         [GUESS_NONLINEAR] = 20,
+                                                         [GUESS_CONDITIONAL] = 20,
+                                                         [GUESS_UNIVERSAL] = -3,
+                                                         [GUESS_RELATIONAL] = -8};
 
 typedef enum {
     SOURCE_GUESS,
@@ -42,10 +50,14 @@ struct PredicateSource {
     Prover prover;
     GRand *random;
     GHashTable *given;  /* the predicates handed out so far */
-    GHashTable *failed; /* the signatures of path programs that could not be proved */
-    int64_t allowance;
-    bool has_tried_whole;
+    GHashTable *failed; /* by the signature of a path program: a bit for each level that failed */
+    double start_ms;
+    double wasted_ms[GUESS_LEVEL_COUNT];
+    bool has_toured;
+    Tour *tour; /* may be NULL even then */
 };
+
+static double processor_ms(void) { return (double)clock() * 1000 / CLOCKS_PER_SEC; }
 
 PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduction,
                                       uint64_t seed) {
@@ -57,7 +69,7 @@ PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduct
         .random = g_rand_new_with_seed((guint32)seed),
         .given = g_hash_table_new(NULL, NULL),
         .failed = g_hash_table_new(NULL, NULL),
-        .allowance = FIRST_ALLOWANCE};
+        .start_ms = processor_ms()};
     return source;
 }
 
@@ -66,6 +78,7 @@ void predicate_source_free(PredicateSource *source) {
     g_rand_free(source->random);
     g_hash_table_unref(source->given);
     g_hash_table_unref(source->failed);
+    g_clear_pointer(&source->tour, tour_free);
     g_free(source);
 }
 
@@ -78,53 +91,61 @@ TraceStatus trace_check(PredicateSource *source, const Trace *trace, GArray *ini
     return path_check(&source->prover, path, initial, inputs);
 }
 
-static bool guess_proof(PredicateSource *source, const PathProgram *program,
-                        GPtrArray *predicates) {
-    InvariantStatus status = INVARIANTS_TOO_WEAK;
-    for (GuessLevel level = 0; level < GUESS_LEVEL_COUNT && status == INVARIANTS_TOO_WEAK;
-         level++) {
-        g_autoptr(GPtrArray) invariants = term_lists_new(program->flow.node_count);
-        status =
-            invariants_guess(&source->prover, &program->flow, level, source->random, invariants);
-        if (status == INVARIANTS_FOUND) {
-            return justify(&source->prover, program, invariants, source->given, predicates);
+static InvariantStatus find_proof(PredicateSource *source, const PathProgram *program,
+                                  GuessLevel level, GPtrArray *predicates) {
+    g_autoptr(GPtrArray) invariants = term_lists_new(program->flow.node_count);
+    InvariantStatus status =
+        source->kind == SOURCE_HORN
+            ? invariants_by_spacer(&program->flow, SPACER_EFFORT_MS, invariants)
+            : invariants_guess(&source->prover, &program->flow, level, source->random, invariants);
+    bool is_in_vain = status == INVARIANTS_FOUND &&
+                      !justify(&source->prover, program, invariants, source->given, predicates);
+    return is_in_vain ? INVARIANTS_TOO_WEAK : status;
+}
+
+/* A level may waste its head start, and then a share of the time. */
+static bool can_afford(const PredicateSource *source, GuessLevel level) {
+    return source->wasted_ms[level] <=
+           head_starts_ms[level] + (processor_ms() - source->start_ms) / WASTE_DIVISOR;
+}
+
+/* Tries the levels that it can afford, and that have not failed on this program before. */
+static bool prove_program(PredicateSource *source, const PathProgram *program,
+                          GPtrArray *predicates) {
+    gpointer key = (gpointer)program->signature;
+    guint failed = GPOINTER_TO_UINT(g_hash_table_lookup(source->failed, key));
+    GuessLevel level_count = source->kind == SOURCE_HORN ? 1 : GUESS_LEVEL_COUNT;
+    for (GuessLevel level = 0; level < level_count; level++) {
+        if (!(failed & 1U << level) && can_afford(source, level)) {
+            double start_ms = processor_ms();
+            InvariantStatus status = find_proof(source, program, level, predicates);
+            if (status == INVARIANTS_FOUND) {
+                return true;
+            }
+            source->wasted_ms[level] += processor_ms() - start_ms;
+            failed |= status == INVARIANTS_NONE ? G_MAXUINT : 1U << level;
+            g_hash_table_insert(source->failed, key, GUINT_TO_POINTER(failed));
         }
     }
     return false;
 }
 
-static bool solve_for_proof(PredicateSource *source, const PathProgram *program,
-                            GPtrArray *predicates) {
-    g_autoptr(GPtrArray) invariants = term_lists_new(program->flow.node_count);
-    return invariants_by_spacer(&program->flow, SPACER_EFFORT_MS, invariants) == INVARIANTS_FOUND &&
-           justify(&source->prover, program, invariants, source->given, predicates);
-}
-
+/* Takes over the graph. */
 static bool prove_graph(PredicateSource *source, GPtrArray *graph, GPtrArray *predicates) {
     g_autoptr(PathProgram) program = path_program_new(source->prover.program, graph);
-    if (program == NULL || g_hash_table_contains(source->failed, (gpointer)program->signature)) {
-        return false;
-    }
-    uint64_t questions_before = source->prover.question_count;
-    if ((source->kind == SOURCE_HORN ? solve_for_proof : guess_proof)(source, program,
-                                                                      predicates)) {
-        return true;
-    }
-    g_hash_table_add(source->failed, (gpointer)program->signature);
-    source->allowance -= (int64_t)(source->prover.question_count - questions_before);
-    return false;
+    return program != NULL && prove_program(source, program, predicates);
 }
 
 /* The more that one proof covers, the more general its predicates are. */
 static bool prove_loops(PredicateSource *source, const Trace *trace, GPtrArray *predicates) {
-    if (!source->has_tried_whole) {
-        source->has_tried_whole = true;
-        if (prove_graph(source, control_graph_of_reduction(&source->reduction), predicates)) {
-            return true;
-        }
+    if (!source->has_toured) {
+        source->has_toured = true;
+        source->tour = tour_new(&source->reduction, source->random);
     }
-    return source->allowance > 0 &&
-           (prove_graph(source, control_graph_new(trace, &source->reduction), predicates) ||
+    return can_afford(source, GUESS_PLAIN) &&
+           ((source->tour != NULL &&
+             prove_graph(source, tour_graph(source->tour, trace), predicates)) ||
+            prove_graph(source, control_graph_new(trace, &source->reduction), predicates) ||
             prove_graph(source, control_graph_new(trace, NULL), predicates));
 }
 
@@ -151,7 +172,6 @@ static void interpolate(PredicateSource *source, const Trace *trace, unsigned at
 void predicates_for_trace(PredicateSource *source, const Trace *trace, unsigned attempt,
                           GPtrArray *predicates) {
     source->prover.program = trace->program;
-    source->allowance += ALLOWANCE_PER_TRACE;
     solver_set_effort(source->prover.solver, EXPLAIN_EFFORT_MS);
     solver_set_manner(source->prover.solver, SOLVER_LINEAR);
     bool is_proved =

@@ -41,6 +41,8 @@ typedef struct {
 typedef struct {
     const Transition *transition;
     uint32_t target; /* NO_ID for a bad state */
+    /* NULL, or a transition with only a guard, to be passed first. */
+    const Transition *condition;
 } ReductionEdge;
 
 typedef struct {
@@ -48,6 +50,9 @@ typedef struct {
     const Transition *start;
     /* Appends the edges (ReductionEdge) that leave `state`, the most preferred first. */
     void (*edges)(void *context, uint32_t state, GArray *edges);
+    /* Likewise, but where a step commutes with another only in some states, it has an edge for
+     * each case. This is the reduction that the search has once it knows enough. May be NULL. */
+    void (*conditional_edges)(void *context, uint32_t state, GArray *edges);
     /* The number that Trace.control has for this state. */
     uint32_t (*control)(void *context, uint32_t state);
     void *context;
