@@ -16,6 +16,8 @@ static void free_bags(Bag **bags, guint count) {
     g_free((void *)bags);
 }
 
+static void free_list(void *list) { g_clear_pointer(&list, g_ptr_array_unref); }
+
 Analysis *analysis_new(const Program *program, const Effort *effort, const bool *settled,
                        const Hints *hints) {
     Analysis *analysis = g_new(Analysis, 1);
@@ -32,6 +34,7 @@ Analysis *analysis_new(const Program *program, const Effort *effort, const bool 
                            .locks = g_ptr_array_new(),
                            .fields = g_ptr_array_new(),
                            .holders = g_ptr_array_new(),
+                           .sources = g_hash_table_new_full(NULL, NULL, NULL, free_list),
                            .origins = g_new0(uint64_t, program->variables->len),
                            .flow = flow_new(program),
                            .entries = new_bags(program->routines->len),
@@ -61,6 +64,7 @@ void analysis_free(Analysis *analysis) {
     free_bags(analysis->ends, analysis->program->routines->len);
     g_ptr_array_unref(analysis->conjectures);
     g_clear_pointer(&analysis->drift, drift_free);
+    g_hash_table_unref(analysis->sources);
     g_free(analysis->origins);
     flow_free(analysis->flow);
     g_ptr_array_unref(analysis->locks);

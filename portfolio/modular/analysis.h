@@ -52,6 +52,7 @@ typedef struct {
     GPtrArray *locks;       /* Term: the variables that were taken for locks at first */
     GPtrArray *fields;      /* Term: those that were taken to start as 0 at first; see blanks.c */
     GPtrArray *holders;     /* Term: the variables with a role, if blocks are tracked */
+    GHashTable *sources;    /* by index term, for blanks.c */
     uint64_t *origins; /* by variable of the program: the fresh inputs that its value may be from */
 
     Bag **entries;      /* by routine */
@@ -110,6 +111,10 @@ void flow_interpret(Analysis *analysis, RoutineId routine);
 
 /* The state at the instant of a step or probe, with its inputs drawn anew. */
 State *transfer_prepare(Analysis *analysis, const State *state, const Action *action);
+
+/* Takes the state, and appends it for each way in which it can pass the guard. */
+void transfer_split(const Analysis *analysis, State *state, const Action *action, Bag *cases);
+void transfer_assign(const Analysis *analysis, State *state, const Action *action);
 
 /* Appends the states after a step that is no probe. */
 void transfer(Analysis *analysis, const State *state, const Action *action, Bag *successors);
@@ -232,12 +237,17 @@ void fresh_find(Analysis *analysis);
 
 /* The fresh inputs, as a mask, whose numbers may be the value of `term`. */
 uint64_t fresh_origins(const Analysis *analysis, Term term);
+void fresh_assume_secrecy(const Analysis *analysis, State *state, const Action *action);
 void fresh_take(Analysis *analysis, State *state, const Action *action);
 ClaimSet fresh_give_up(const Analysis *analysis, const State *state, const Action *action,
                        ClaimSet *handed_over);
 
 /* The names, and their secrets, that no local of the state is known to hold any more. */
 ClaimSet fresh_forgotten(const Analysis *analysis, const State *state);
+
+/* ---- sweeps.c ---- */
+
+void sweeps_guess(const Analysis *analysis, const State *state, const Action *action);
 
 /* ---- blanks.c ---- */
 

@@ -193,20 +193,14 @@ ClaimSet anchors_hand_over(const Analysis *analysis, const State *state, const A
     return handed_over;
 }
 
-/* Whether the thread's scalars lead to all that it keeps, after the assignments of `probe` if any.
- */
-static bool holds_all(const Analysis *analysis, const State *state, const Step *probe) {
+/* Whether the thread's scalars lead to all that it keeps. */
+static bool holds_all(const Analysis *analysis, const State *state) {
     g_autoptr(GPtrArray) reached = g_ptr_array_new();
     ClaimSet kept = claims_select(analysis->claims, state->claims, CLAIM_KEEP, NULL);
     for (guint i = 0; kept != 0 && i < analysis->holders->len; i++) {
-        Term root = analysis->holders->pdata[i];
-        bool stays = is_passing_root(declaration(analysis, root)) &&
-                     is_visible(analysis, declaration(analysis, root));
-        for (uint32_t j = 0; probe != NULL && j < probe->assignment_count; j++) {
-            stays &= probe->assignments[j].variable != root->symbol.variable;
-        }
-        if (stays) {
-            reach(state->facts, reached, root);
+        const Variable *root = declaration(analysis, analysis->holders->pdata[i]);
+        if (is_passing_root(root) && is_visible(analysis, root)) {
+            reach(state->facts, reached, analysis->holders->pdata[i]);
         }
     }
     while (kept != 0 && is_reached(analysis, state->facts, reached,
@@ -216,18 +210,30 @@ static bool holds_all(const Analysis *analysis, const State *state, const Step *
     return kept == 0;
 }
 
-static bool is_orderly(const Analysis *analysis, const Location *location, const State *state) {
-    bool is = holds_all(analysis, state, NULL) &&
+/* A probe asks about the state after its assignments, so it is followed like a step. */
+static bool holds_all_after(Analysis *analysis, const State *reached, const Action *probe) {
+    g_autoptr(State) state = transfer_prepare(analysis, reached, probe->aftermath);
+    g_autoptr(Bag) cases = bag_new();
+    transfer_split(analysis, g_steal_pointer(&state), probe->aftermath, cases);
+    bool holds = true;
+    for (guint i = 0; holds && i < cases->len; i++) {
+        State *after = bag_at(cases, i);
+        anchors_take(analysis, after, probe->aftermath);
+        transfer_assign(analysis, after, probe->aftermath);
+        claims_revoke(analysis->claims, after, anchors_give_up(analysis, after));
+        holds = !analysis->may_lose_block && !after->facts->is_contradictory &&
+                holds_all(analysis, after);
+    }
+    return holds;
+}
+
+static bool is_orderly(Analysis *analysis, const Location *location, const State *state) {
+    bool is = holds_all(analysis, state) &&
               (location->kind != LOCATION_FINISHED || location->routine == 0 ||
                claims_select(analysis->claims, state->claims, CLAIM_KEEP, NULL) == 0);
     for (uint32_t i = 0; is && i < location->step_count; i++) {
-        const Step *probe = program_step(analysis->program, location->first_step + i);
-        for (uint32_t j = 0; probe->kind == STEP_FAIL && j < probe->assignment_count; j++) {
-            const Variable *assigned =
-                program_variable(analysis->program, probe->assignments[j].variable);
-            is &= assigned->role == ROLE_NONE || is_passing_root(assigned);
-        }
-        is = is && (probe->kind != STEP_FAIL || holds_all(analysis, state, probe));
+        const Action *action = &analysis->model->actions[location->first_step + i];
+        is = action->aftermath == NULL || holds_all_after(analysis, state, action);
     }
     return is;
 }

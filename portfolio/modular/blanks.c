@@ -90,6 +90,17 @@ static bool is_used_by_cells(const Action *action, Term field) {
     return !search.is_found;
 }
 
+/* What the index may be a copy of; NULL if it may be anything. */
+static const GPtrArray *sources_of(const Analysis *analysis, Term index) {
+    gpointer known = NULL;
+    if (!g_hash_table_lookup_extended(analysis->sources, index, NULL, &known)) {
+        g_autoptr(GPtrArray) sources = g_ptr_array_new();
+        known = trace(analysis, index, sources) ? g_steal_pointer(&sources) : NULL;
+        g_hash_table_insert(analysis->sources, (gpointer)index, known);
+    }
+    return known;
+}
+
 static void consider(Analysis *analysis, Term field) {
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     for (StepId id = 0; id < analysis->program->steps->len; id++) {
@@ -101,9 +112,12 @@ static void consider(Analysis *analysis, Term field) {
         }
         for (guint i = 0; is_used && i < action->cells->len; i++) {
             Term cell = action->cells->pdata[i];
-            if (is_version_of(cell->arguments[0], field) &&
-                !trace(analysis, cell->arguments[1], sources)) {
-                return;
+            if (is_version_of(cell->arguments[0], field)) {
+                const GPtrArray *own = sources_of(analysis, cell->arguments[1]);
+                if (own == NULL) {
+                    return;
+                }
+                g_ptr_array_extend(sources, (GPtrArray *)own, NULL, NULL);
             }
         }
     }
@@ -204,8 +218,9 @@ void blanks_check_reads(Analysis *analysis, const State *state, const Action *ac
             continue;
         }
         bool offends = false;
-        for (guint j = 0; !offends && j < resource->sources->len; j++) {
-            Term source = resource->sources->pdata[j];
+        const GPtrArray *sources = sources_of(analysis, cell->arguments[1]);
+        for (guint j = 0; !offends && j < sources->len; j++) {
+            Term source = sources->pdata[j];
             offends = term_is_constant(source) && may_use(analysis, state, action, cell, source);
         }
         for (ClaimSet rest = claims_select(analysis->claims, state->claims, CLAIM_BLANK, field);

@@ -16,7 +16,7 @@ int counters_direction(Term value) {
 }
 
 /* Each child gets its argument as a ticket of a ghost counter, if the arguments rise. */
-static void count_arguments(Analysis *analysis, const Action *action) {
+static void count_arguments(Analysis *analysis, Action *action) {
     for (guint i = 0; i < action->arguments->len; i++) {
         Term argument = action->arguments->pdata[i];
         Linear linear = argument == NULL ? (Linear){0} : linear_of(argument);
@@ -25,7 +25,7 @@ static void count_arguments(Analysis *analysis, const Action *action) {
         }
         Term next =
             model_add_counter(analysis->model, "next argument", VARIABLE_SHARED, SORT_INTEGER);
-        model_add_assignment(analysis->model, action->step->id, next,
+        model_add_assignment(analysis->model, action, next,
                              term_add(argument, term_integer(linear.factor)));
         Resource *resource = claims_resource(analysis->claims, next);
         resource->admits[CLAIM_TICKET] = true;

@@ -62,7 +62,7 @@ static void open_account(Analysis *analysis, Term counter) {
                 model_add_counter(analysis->model, "balance", VARIABLE_LOCAL, counter->sort);
             g_array_append_val(analysis->drift->accounts, account);
         }
-        model_add_assignment(analysis->model, id, account.balance,
+        model_add_assignment(analysis->model, &analysis->model->actions[id], account.balance,
                              balance_after(account, action_value(action, counter)));
     }
 }
@@ -89,7 +89,8 @@ void drift_prepare(Analysis *analysis) {
         const Step *step = program_step(program, id);
         Term created = step->kind == STEP_CREATE ? drift->created->pdata[step->started] : NULL;
         if (created != NULL) {
-            model_add_assignment(model, id, created, term_add(created, term_integer(1)));
+            model_add_assignment(model, &model->actions[id], created,
+                                 term_add(created, term_integer(1)));
         }
     }
 }

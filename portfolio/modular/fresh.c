@@ -188,6 +188,25 @@ void fresh_take(Analysis *analysis, State *state, const Action *action) {
     }
 }
 
+/* A secret is in no shared place, but perhaps in its own object. */
+void fresh_assume_secrecy(const Analysis *analysis, State *state, const Action *action) {
+    const Claims *claims = analysis->claims;
+    for (ClaimSet rest = claims_select(claims, state->claims, CLAIM_SECRET, NULL); rest != 0;
+         rest &= rest - 1) {
+        Term fresh = claims_first(claims, rest)->resource;
+        Term key =
+            claims_first(claims, claims_select(claims, state->claims, CLAIM_NAME, fresh))->keys[0];
+        for (guint i = 0; i < action->cells->len; i++) {
+            Term cell = action->cells->pdata[i];
+            if (cell_array(cell) != NULL && model_is_shared(analysis->model, cell_array(cell)) &&
+                fresh_origins(analysis, cell) != 0) {
+                facts_assume(state->facts, term_implies(term_equal(cell, key),
+                                                        term_equal(cell_object(cell), key)));
+            }
+        }
+    }
+}
+
 /* Whether the value may be the number that is claimed, or hold it. */
 static bool may_be(const Analysis *analysis, const State *state, Term value, const Claim *name) {
     return (fresh_origins(analysis, value) & name->resource->variable_mask) != 0 &&
@@ -249,19 +268,27 @@ ClaimSet fresh_give_up(const Analysis *analysis, const State *state, const Actio
     return lost;
 }
 
+static bool is_in_a_local(const Analysis *analysis, const Facts *facts, Term key) {
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
+    facts_collect_variables(facts, variables);
+    key = facts_normalise(facts, key);
+    for (guint i = 0; i < variables->len; i++) {
+        Term variable = variables->pdata[i];
+        if (model_variable(analysis->model, variable)->kind == VARIABLE_LOCAL &&
+            !model_is_ghost(analysis->model, variable) && facts_normalise(facts, variable) == key) {
+            return true;
+        }
+    }
+    return false;
+}
+
 ClaimSet fresh_forgotten(const Analysis *analysis, const State *state) {
     const Claims *claims = analysis->claims;
     ClaimSet forgotten = 0;
     for (ClaimSet names = claims_select(claims, state->claims, CLAIM_NAME, NULL); names != 0;
          names &= names - 1) {
         const Claim *name = claims_first(claims, names);
-        bool is_known = false;
-        for (uint32_t i = 0; i < state->facts->count && !is_known; i++) {
-            const Fact *fact = &state->facts->items[i];
-            is_known = fact->pivot != NULL && fact->form->kind == TERM_SUM &&
-                       form_coefficient_of(fact->form, name->keys[0]) != 0;
-        }
-        if (!is_known) {
+        if (!is_in_a_local(analysis, state->facts, name->keys[0])) {
             forgotten |= claims_only_first(names) |
                          claims_select(claims, state->claims, CLAIM_SECRET, name->resource);
         }

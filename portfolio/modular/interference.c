@@ -260,6 +260,24 @@ static bool mentions_one_of(Term term, const GPtrArray *variables) {
     return false;
 }
 
+/* What a failure denies may survive where the facts that imply it do not. */
+static void add_goals(const Analysis *analysis, const State *state, LocationId location,
+                      const GPtrArray *threatened, GPtrArray *candidates) {
+    const GPtrArray *goals = analysis->model->goals;
+    for (guint i = 0; analysis_has(analysis, DETAIL_COUNTERS) && i < goals->len; i++) {
+        Term goal = goals->pdata[i];
+        bool is_apt =
+            mentions_one_of(goal, threatened) && !g_ptr_array_find(candidates, goal, NULL);
+        for (const Term *each = variables_of(goal); is_apt && *each != NULL; each++) {
+            is_apt = model_is_shared(analysis->model, *each) ||
+                     liveness_has(analysis->model->liveness, location, (*each)->symbol.variable);
+        }
+        if (is_apt && facts_imply(state->facts, goal, 1)) {
+            g_ptr_array_add(candidates, (gpointer)goal);
+        }
+    }
+}
+
 /* A fact that survives may be assumed in the proof that another does. */
 static void restore_survivors(Analysis *analysis, State *state, GArray *threats,
                               GPtrArray *candidates) {
@@ -304,6 +322,7 @@ void interference_apply(Analysis *analysis, State *state, LocationId location) {
             add_candidates(analysis, &state->facts->items[i], candidates);
         }
     }
+    add_goals(analysis, state, location, variables, candidates);
     for (guint i = 0; i < variables->len; i++) {
         facts_forget(state->facts, variables->pdata[i]);
     }

@@ -25,11 +25,14 @@ static bool may_take(const Action *action, Term cell, Term value, Number free_va
         Term other = action->values->pdata[i];
         is_read |= sort_dimensions(other->sort) == 0 && has_part(other, cell);
     }
-    return is_read && free_value == 0 && (value->kind == TERM_CHOICE || term_is_constant(value));
+    return is_read && free_value == 0 && (value->kind == TERM_CHOICE || term_is_constant(value)) &&
+           replace_part(value, cell, taken) == taken;
 }
 
 static void consider(Analysis *analysis, const Action *action, Term variable, Number free_value) {
-    if (!model_is_shared(analysis->model, variable) || sort_dimensions(variable->sort) > MAX_KEYS ||
+    if (!model_is_shared(analysis->model, variable) ||
+        model_variable(analysis->model, variable)->role != ROLE_NONE ||
+        sort_dimensions(variable->sort) > MAX_KEYS ||
         claims_admit(analysis->claims, variable, CLAIM_LOCK) ||
         !g_ptr_array_find(action->reads, variable, NULL)) {
         return;

@@ -2,6 +2,8 @@
 
 #include "portfolio/modular/facts/forms.h"
 
+enum { MAX_GOALS = 8 };
+
 static Sort integer_sort(Sort sort) { return (Sort)(sort - sort_leaf(sort)); }
 
 Term model_term(const Model *model, VariableId variable) {
@@ -80,7 +82,8 @@ static bool mark_relevant(Model *model, Term term) {
 
 static bool spread_relevance(Model *model, const Step *step) {
     bool changed = false;
-    for (uint32_t i = 0; !step_is_probe(step) && i < step->assignment_count; i++) {
+    for (uint32_t i = 0;
+         (!step_is_probe(step) || model->tracks_blocks) && i < step->assignment_count; i++) {
         if (model->is_relevant[step->assignments[i].variable]) {
             changed |= mark_relevant(model, step->assignments[i].value);
         }
@@ -151,19 +154,19 @@ static void note_reads(const Model *model, Action *action, Term term) {
     }
 }
 
-void model_add_assignment(Model *model, StepId step, Term target, Term value) {
-    Action *action = &model->actions[step];
+void model_add_assignment(const Model *model, Action *action, Term target, Term value) {
     g_ptr_array_add(action->targets, (gpointer)target);
     g_ptr_array_add(action->values, (gpointer)value);
     action->shared_mask |= model_is_shared(model, target) ? target->variable_mask : 0;
     note_reads(model, action, value);
 }
 
-static void add_effects(Model *model, const Step *step) {
+static void add_effects(Model *model, Action *action) {
+    const Step *step = action->step;
     for (uint32_t i = 0; i < step->assignment_count; i++) {
         const Assignment *assignment = &step->assignments[i];
         if (model->is_relevant[assignment->variable]) {
-            model_add_assignment(model, step->id, model_term(model, assignment->variable),
+            model_add_assignment(model, action, model_term(model, assignment->variable),
                                  model_translate(assignment->value));
         }
     }
@@ -172,9 +175,8 @@ static void add_effects(Model *model, const Step *step) {
         Variable received = *model_variable(model, result);
         received.kind = VARIABLE_INPUT;
         g_array_append_val(model->variables, received);
-        model_add_assignment(model, step->id, result, model_term(model, model->variables->len - 1));
+        model_add_assignment(model, action, result, model_term(model, model->variables->len - 1));
     }
-    Action *action = &model->actions[step->id];
     for (uint32_t i = 0; step->kind == STEP_CREATE && i < step->argument_count; i++) {
         VariableId parameter = program_routine(model->program, step->started)->parameters[i];
         Term argument = model->is_relevant[parameter] ? model_translate(step->arguments[i]) : NULL;
@@ -183,9 +185,8 @@ static void add_effects(Model *model, const Step *step) {
     }
 }
 
-static void add_action(Model *model, const Step *step, bool assumes_defined) {
+static void fill_action(Model *model, Action *action, const Step *step, bool assumes_defined) {
     Term defined = assumes_defined ? relevant_part(model, step->defined) : term_true();
-    Action *action = &model->actions[step->id];
     *action = (Action){.step = step,
                        .test = translate(step->guard),
                        .guard = translate(term_and(step->guard, defined)),
@@ -204,7 +205,7 @@ static void add_action(Model *model, const Step *step, bool assumes_defined) {
             note_reads(model, action, *parts[i]);
         }
     } else if (!step_is_probe(step)) {
-        add_effects(model, step);
+        add_effects(model, action);
     }
 }
 
@@ -214,6 +215,7 @@ Model *modular_model_new(const Program *program, const bool *settled, bool is_de
                      .variables = g_array_copy(program->variables),
                      .actions = g_new(Action, program->steps->len),
                      .is_relevant = g_new0(bool, program->variables->len),
+                     .goals = g_ptr_array_new(),
                      .liveness = liveness_new(program)};
     for (VariableId id = 0; id < model->variables->len; id++) {
         Variable *variable = &g_array_index(model->variables, Variable, id);
@@ -226,22 +228,42 @@ Model *modular_model_new(const Program *program, const bool *settled, bool is_de
     }
     find_relevant(model, settled, is_detailed);
     for (StepId id = 0; id < program->steps->len; id++) {
-        add_action(model, program_step(program, id), is_detailed);
+        const Step *step = program_step(program, id);
+        Action *action = &model->actions[id];
+        fill_action(model, action, step, is_detailed);
+        if (step->kind == STEP_FAIL && !settled[id] && step->violated == PROPERTY_UNREACH_CALL &&
+            model->goals->len < MAX_GOALS) {
+            g_ptr_array_add(model->goals, (gpointer)term_not(action->test));
+        }
+        if (model->tracks_blocks && step->kind == STEP_FAIL &&
+            step->violated == PROPERTY_VALID_MEMTRACK) {
+            action->aftermath = g_new(Action, 1);
+            fill_action(model, action->aftermath, step, is_detailed);
+            add_effects(model, action->aftermath);
+        }
     }
     return model;
 }
 
+static void clear_action(Action *action) {
+    g_ptr_array_unref(action->targets);
+    g_ptr_array_unref(action->values);
+    g_ptr_array_unref(action->arguments);
+    g_ptr_array_unref(action->terms);
+    g_ptr_array_unref(action->reads);
+    g_ptr_array_unref(action->cells);
+    if (action->aftermath != NULL) {
+        clear_action(action->aftermath);
+        g_free(action->aftermath);
+    }
+}
+
 void modular_model_free(Model *model) {
     for (StepId id = 0; id < model->program->steps->len; id++) {
-        Action *action = &model->actions[id];
-        g_ptr_array_unref(action->targets);
-        g_ptr_array_unref(action->values);
-        g_ptr_array_unref(action->arguments);
-        g_ptr_array_unref(action->terms);
-        g_ptr_array_unref(action->reads);
-        g_ptr_array_unref(action->cells);
+        clear_action(&model->actions[id]);
     }
     g_array_unref(model->variables);
+    g_ptr_array_unref(model->goals);
     g_free(model->actions);
     g_free(model->is_relevant);
     liveness_free(model->liveness);

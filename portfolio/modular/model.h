@@ -5,7 +5,8 @@
 
 #include "shared/program/liveness.h"
 
-typedef struct {
+typedef struct Action Action;
+struct Action {
     const Step *step;
     Term test;            /* the step's guard */
     Term guard;           /* the same, with what is assumed to be defined */
@@ -17,13 +18,15 @@ typedef struct {
     GPtrArray *reads;     /* Term: the variables that all these read */
     GPtrArray *cells;     /* Term: the array cells that they read */
     uint64_t shared_mask; /* of the shared variables read or assigned */
-} Action;
+    Action *aftermath; /* of a valid-memtrack probe, if blocks are tracked: with its assignments */
+};
 
 typedef struct {
     const Program *program;
     GArray *variables;  /* Variable: the program's, then ghosts */
     Action *actions;    /* by step */
     bool *is_relevant;  /* by variable of the program */
+    GPtrArray *goals;   /* Term: the negated guards of some failures that are not settled */
     bool tracks_blocks; /* all variables with a role are */
     Liveness *liveness;
 } Model;
@@ -44,7 +47,7 @@ Term model_add_ghost(Model *model, const char *name, VariableKind kind);
 
 /* A new ghost that starts at 0 throughout. */
 Term model_add_counter(Model *model, const char *name, VariableKind kind, Sort sort);
-void model_add_assignment(Model *model, StepId step, Term target, Term value);
+void model_add_assignment(const Model *model, Action *action, Term target, Term value);
 
 static inline const Variable *model_variable(const Model *model, Term variable) {
     return &g_array_index(model->variables, Variable, variable->symbol.variable);

@@ -94,8 +94,7 @@ void probes_settle(Analysis *analysis, bool *settled) {
     bool keeps_blocks = anchors_hold(analysis);
     for (StepId id = 0; id < analysis->program->steps->len; id++) {
         const Action *action = &analysis->model->actions[id];
-        settled[id] |= keeps_blocks && action->step->kind == STEP_FAIL &&
-                       action->step->violated == PROPERTY_VALID_MEMTRACK;
+        settled[id] |= keeps_blocks && action->aftermath != NULL;
         if (settled[id] || !step_is_probe(action->step)) {
             continue;
         }

@@ -20,7 +20,8 @@ void threads_count_unjoined(Analysis *analysis) {
         StepKind kind = program_step(program, id)->kind;
         if (kind == STEP_CREATE || kind == STEP_JOIN) {
             Term change = term_integer(kind == STEP_CREATE ? 1 : -1);
-            model_add_assignment(analysis->model, id, unjoined, term_add(unjoined, change));
+            model_add_assignment(analysis->model, &analysis->model->actions[id], unjoined,
+                                 term_add(unjoined, change));
         }
     }
 }

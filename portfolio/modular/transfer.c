@@ -46,6 +46,9 @@ State *transfer_prepare(Analysis *analysis, const State *state, const Action *ac
         }
     }
     conjectures_sample(analysis, before, action);
+    if (analysis_has(analysis, DETAIL_COUNTERS)) {
+        fresh_assume_secrecy(analysis, before, action);
+    }
     for (guint i = 0; i < action->cells->len; i++) {
         facts_instantiate(before->facts, action->cells->pdata[i]);
     }
@@ -106,7 +109,19 @@ static void split_cases(const Analysis *analysis, State *state, const Action *ac
     }
 }
 
-static void assign(const Analysis *analysis, State *state, const Action *action) {
+static unsigned case_depth(const Analysis *analysis) {
+    return MIN(analysis->effort->proof_depth / 2, MAX_CASE_DEPTH);
+}
+
+void transfer_split(const Analysis *analysis, State *state, const Action *action, Bag *cases) {
+    if (narrow(analysis, state, action->guard)) {
+        split_cases(analysis, state, action, case_depth(analysis), cases);
+    } else {
+        state_free(state);
+    }
+}
+
+void transfer_assign(const Analysis *analysis, State *state, const Action *action) {
     (analysis_has(analysis, DETAIL_COUNTERS) ? facts_assign_with_exceptions : facts_assign)(
         state->facts, action->targets->len, (const Term *)action->targets->pdata,
         (const Term *)action->values->pdata);
@@ -142,13 +157,16 @@ static void take_step(Analysis *analysis, State *state, const Action *action) {
     ClaimSet lost = locks_give_up(analysis, state, action) |
                     fresh_give_up(analysis, state, action, &handed_over) |
                     counters_update(analysis, state, action, &handed_over);
+    if (!analysis->is_recording && analysis_has(analysis, DETAIL_COUNTERS)) {
+        sweeps_guess(analysis, state, action);
+    }
     lost |= blanks_filled(analysis, state, action);
     handed_over |= anchors_hand_over(analysis, state, action);
     anchors_take(analysis, state, action);
     if (step->kind == STEP_CREATE && analysis->is_recording) {
         threads_start_child(analysis, state, action, handed_over);
     }
-    assign(analysis, state, action);
+    transfer_assign(analysis, state, action);
     claims_revoke(analysis->claims, state, lost | handed_over);
     claims_revoke(analysis->claims, state, anchors_give_up(analysis, state));
     state->claims |= step->kind == STEP_CREATE ? COMPANY : 0;
@@ -187,9 +205,9 @@ void transfer(Analysis *analysis, const State *state, const Action *action, Bag 
     } else {
         locks_take(analysis, before, action, holding);
     }
-    unsigned depth = MIN(analysis->effort->proof_depth / 2, MAX_CASE_DEPTH);
     while (holding->len > 0) {
-        split_cases(analysis, g_ptr_array_steal_index(holding, 0), action, depth, cases);
+        split_cases(analysis, g_ptr_array_steal_index(holding, 0), action, case_depth(analysis),
+                    cases);
     }
     while (cases->len > 0) {
         State *next = g_ptr_array_steal_index(cases, 0);

@@ -157,13 +157,15 @@ static void propose_tilts(Join *join) {
     guint count = join->candidates->len;
     for (guint i = 0, tilts = 0; i < count && tilts < MAX_TILTS; i++) {
         Candidate moved = *candidate_at(join, i);
-        if (shift_of(&moved) == 0 || magnitude(shift_of(&moved)) > MAX_SLOPE) {
+        if (shift_of(&moved) == 0 || mentions_any_index(moved.form) ||
+            magnitude(shift_of(&moved)) > MAX_SLOPE) {
             continue;
         }
         tilts++;
         for (guint j = 0; j < count; j++) {
             Candidate other = *candidate_at(join, j);
-            if (shift_of(&other) == 0 && other.form->kind != TERM_MOD) {
+            if (shift_of(&other) == 0 && other.form->kind != TERM_MOD &&
+                !mentions_any_index(other.form)) {
                 propose_tilt(join, moved, other.form, other.ranges[0].low, other.ranges[1].low);
                 propose_tilt(join, moved, other.form, other.ranges[0].high, other.ranges[1].high);
             }
@@ -252,6 +254,23 @@ static void keep_formulas(Join *join, unsigned side) {
     }
 }
 
+/* A guess is tried only where its scalars move. */
+static void keep_guesses(Join *join) {
+    const GPtrArray *guesses = thresholds_guesses(join->thresholds);
+    for (guint i = 0; i < guesses->len; i++) {
+        Fact guess = {.form = guesses->pdata[i]};
+        bool is_apt = true;
+        for (const Term *each = variables_of(guess.form); *each != NULL; each++) {
+            is_apt &= is_any_index(*each) || (join->differing & (*each)->variable_mask) != 0 ||
+                      (*each)->sort != SORT_INTEGER;
+        }
+        if (is_apt && facts_find(join->result, guess.form) == NULL &&
+            facts_imply_fact(join->sides[1], &guess) && facts_imply_fact(join->sides[0], &guess)) {
+            facts_add(join->result, &guess);
+        }
+    }
+}
+
 /* A side on which a form has no value has no states. */
 static const Facts *only_feasible_side(const Join *join) {
     for (unsigned side = 0; side < 2; side++) {
@@ -322,6 +341,9 @@ Facts *facts_join(const Facts *first, const Facts *second, JoinMode mode,
                 keep(&join, candidate_at(&join, i));
             }
         }
+    }
+    if (thresholds != NULL) {
+        keep_guesses(&join);
     }
     keep_formulas(&join, 0);
     if (mode == JOIN_EXACT) {

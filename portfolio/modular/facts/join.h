@@ -13,6 +13,9 @@ void thresholds_free(Thresholds *thresholds);
 /* Notes the comparisons in `formula`, as `facts` would write them. */
 void thresholds_learn(Thresholds *thresholds, const Facts *facts, Term formula);
 
+/* Notes a formula for joins to keep where it follows from both sides. */
+void thresholds_add_guess(Thresholds *thresholds, Term formula);
+
 typedef enum {
     JOIN_EXACT,
     JOIN_WIDEN, /* a bound of the first that the second passes jumps to the next threshold */
@@ -30,3 +33,4 @@ Number thresholds_widen(const Thresholds *thresholds, Term form, Number before, 
 
 /* The forms of several atoms that have thresholds, in the order of their discovery. */
 const GPtrArray *thresholds_relations(const Thresholds *thresholds);
+const GPtrArray *thresholds_guesses(const Thresholds *thresholds);

@@ -3,7 +3,7 @@
 #include "portfolio/modular/facts/forms.h"
 
 /* Enough for a fact of two or three cases. */
-enum { FACT_DEPTH = 3 };
+enum { FACT_DEPTH = 4 };
 
 /* The variables that facts connect to those of `mask`. A definition connects nothing, since its
  * pivot occurs nowhere else. */
@@ -83,12 +83,48 @@ static const Fact *choose_fact(const Facts *facts, uint64_t mask, Split *split) 
     return NULL;
 }
 
+static bool is_at_some_index(Term cell) {
+    const Term *variable = variables_of(cell);
+    while (*variable != NULL && (!is_index(*variable) || is_any_index(*variable))) {
+        variable++;
+    }
+    return *variable != NULL;
+}
+
+/* The cell that a universal goal is about may be one of those that are known. */
+static const Fact *choose_alias(const Facts *facts, Split *split) {
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    for (uint32_t i = 0; i < facts->count; i++) {
+        if (is_at_some_index(facts->items[i].form)) {
+            collect_cells(facts->items[i].form, cells);
+        }
+    }
+    for (uint32_t i = 0; cells->len > 0 && i < facts->count; i++) {
+        Term known = facts->items[i].pivot != NULL ? facts->items[i].pivot : facts->items[i].form;
+        for (guint j = 0;
+             known->kind == TERM_SELECT && !mentions_any_index(known) && j < cells->len; j++) {
+            Term cell = cells->pdata[j];
+            if (cell_array(cell) != NULL && cell_array(cell) == cell_array(known) &&
+                is_at_some_index(cell)) {
+                *split = split_on(cells_coincide(cell, known));
+                if (is_open(facts, *split)) {
+                    return &facts->items[i];
+                }
+            }
+        }
+    }
+    return NULL;
+}
+
 bool facts_are_refuted(const Facts *facts, uint64_t mask, unsigned depth) {
     if (facts->is_contradictory || facts_are_infeasible(facts, mask)) {
         return true;
     }
     Split split = {0};
     const Fact *fact = depth == 0 ? NULL : choose_fact(facts, mask, &split);
+    if (fact == NULL && depth > 0 && (mask & any_index(0)->variable_mask) != 0) {
+        fact = choose_alias(facts, &split);
+    }
     if (fact == NULL && depth > 0) {
         fact = choose_fact(facts, connected(facts, mask), &split);
     }

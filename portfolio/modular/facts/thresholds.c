@@ -1,28 +1,40 @@
 #include "portfolio/modular/facts/forms.h"
 #include "portfolio/modular/facts/join.h"
 
-enum { MAX_PER_FORM = 12, MAX_RELATIONS = 256, MAX_STRIDE = 64 };
+enum { MAX_PER_FORM = 12, MAX_RELATIONS = 256, MAX_GUESSES = 32, MAX_STRIDE = 64 };
 
 struct Thresholds {
     GHashTable *by_form; /* Term -> GArray of Number */
     GPtrArray *relations;
+    GPtrArray *guesses;
 };
 
 Thresholds *thresholds_new(void) {
     Thresholds *thresholds = g_new(Thresholds, 1);
     thresholds->by_form = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     thresholds->relations = g_ptr_array_new();
+    thresholds->guesses = g_ptr_array_new();
     return thresholds;
 }
 
 void thresholds_free(Thresholds *thresholds) {
     g_hash_table_unref(thresholds->by_form);
     g_ptr_array_unref(thresholds->relations);
+    g_ptr_array_unref(thresholds->guesses);
     g_free(thresholds);
 }
 
 const GPtrArray *thresholds_relations(const Thresholds *thresholds) {
     return thresholds->relations;
+}
+
+const GPtrArray *thresholds_guesses(const Thresholds *thresholds) { return thresholds->guesses; }
+
+void thresholds_add_guess(Thresholds *thresholds, Term formula) {
+    if (thresholds->guesses->len < MAX_GUESSES &&
+        !g_ptr_array_find(thresholds->guesses, formula, NULL)) {
+        g_ptr_array_add(thresholds->guesses, (gpointer)formula);
+    }
 }
 
 static bool holds(const GArray *values, Number value) {
