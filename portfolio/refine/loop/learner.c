@@ -150,6 +150,12 @@ static Swap *swap_for(Learner *learner, const Action *step, Term violation) {
     return swap;
 }
 
+static TraceStatus status_of(Learner *learner, const Trace *trace) {
+    g_autoptr(Values) values = values_new(trace->length);
+    return trace_check(learner->source, trace, values->initial,
+                       (GArray *const *)values->inputs->pdata);
+}
+
 /* Tries to prove that the leg at `position` commutes with the sleeper, after the legs before it. */
 static bool learn_swap(Learner *learner, const GArray *path, guint position,
                        const Action *sleeper) {
@@ -161,11 +167,13 @@ static bool learn_swap(Learner *learner, const GArray *path, guint position,
         path_commutes_at(product, path, position, sleeper)) {
         return false;
     }
+    /* After legs that cannot run, everything commutes, for reasons that hold nowhere else. */
     Trace trace = trace_of(learner, path, position + 1);
+    if (status_of(learner, &trace) != TRACE_FEASIBLE) {
+        return false;
+    }
     learner->transitions->pdata[position] = &swap->alarm;
-    g_autoptr(Values) values = values_new(trace.length);
-    if (trace_check(learner->source, &trace, values->initial,
-                    (GArray *const *)values->inputs->pdata) != TRACE_INFEASIBLE) {
+    if (status_of(learner, &trace) != TRACE_INFEASIBLE) {
         swap->attempts = MAX_SWAP_ATTEMPTS;
         return false;
     }

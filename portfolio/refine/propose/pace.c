@@ -119,23 +119,21 @@ static void measure_condition(Pace *pace, Term distance, const Path *approach, c
     pace->stride = stride > pace->stride && stride <= MAX_RATIO ? (uint32_t)stride : pace->stride;
 }
 
-static Pace measure(unsigned slot, const Path *approach, const Path *round) {
-    Pace pace = {slot, 1, g_ptr_array_new(), g_ptr_array_new()};
+static void measure(Pace *pace, const Path *approach, const Path *round) {
     for (guint i = 0; i < round->effect.guards->len; i++) {
         Term guard = terms_at(round->effect.guards, i);
         if (guard->kind == TERM_AT_MOST_ZERO) {
-            measure_condition(&pace, guard->arguments[0], approach, round);
+            measure_condition(pace, guard->arguments[0], approach, round);
         }
     }
     for (guint i = 0; i < round->transitions->len; i++) {
         const Transition *transition = path_transition(round, i);
         for (uint32_t j = 0; j < transition->update_count; j++) {
             if (transition->updates[j].variable->symbol.owner == THREAD_NONE) {
-                terms_add(pace.written, transition->updates[j].variable);
+                terms_add(pace->written, transition->updates[j].variable);
             }
         }
     }
-    return pace;
 }
 
 static Path *path_of(const Instances *instances, const GPtrArray *transitions) {
@@ -143,10 +141,25 @@ static Path *path_of(const Instances *instances, const GPtrArray *transitions) {
                     (const Transition *const *)transitions->pdata);
 }
 
+/* A shortest way round a loop that opens with this action; NULL if there is none. */
+static Path *round_from(Actions *actions, const Action *opening) {
+    if (opening->kind != ACTION_MOVE) {
+        return NULL;
+    }
+    g_autoptr(GPtrArray) way = g_ptr_array_new();
+    const Step *step = opening->step;
+    const Action *closing = opening;
+    if (step->to != step->from) {
+        append_through(opening, way);
+        closing = walk(actions, action_thread(opening), step->to, enters, step->from, way);
+    }
+    append_through(closing, way);
+    return closing == NULL ? NULL : path_of(actions_instances(actions), way);
+}
+
 static void add_pace(Actions *actions, unsigned slot, GArray *paces) {
     const Instances *instances = actions_instances(actions);
     g_autoptr(GPtrArray) way_in = g_ptr_array_new();
-    g_autoptr(GPtrArray) way_round = g_ptr_array_new();
     const Action *first =
         walk(actions, slot, entry_of(instances, slot), leaves_loop_head, NO_ID, way_in);
     if (first == NULL) {
@@ -155,11 +168,15 @@ static void add_pace(Actions *actions, unsigned slot, GArray *paces) {
     g_autoptr(GPtrArray) history = g_ptr_array_new();
     walk_to_birth(actions, slot, history);
     g_ptr_array_extend(history, way_in, NULL, NULL);
-    LocationId head = first->step->from;
-    append_through(walk(actions, slot, head, enters, head, way_round), way_round);
     g_autoptr(Path) approach = path_of(instances, history);
-    g_autoptr(Path) round = path_of(instances, way_round);
-    Pace pace = measure(slot, approach, round);
+    Pace pace = {slot, 1, g_ptr_array_new(), g_ptr_array_new()};
+    const GPtrArray *openings = actions_at(actions, slot, first->step->from);
+    for (guint i = 0; i < openings->len; i++) {
+        g_autoptr(Path) round = round_from(actions, openings->pdata[i]);
+        if (round != NULL) {
+            measure(&pace, approach, round);
+        }
+    }
     g_array_append_val(paces, pace);
 }
 
