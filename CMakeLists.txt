@@ -10,6 +10,8 @@ endif()
 # Assertions guard verdicts, so they stay on in every build.
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+set(CMAKE_C_FLAGS_SANITIZED "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all")
+set(CMAKE_CXX_FLAGS_SANITIZED ${CMAKE_CXX_FLAGS_RELEASE})
 
 add_compile_definitions(_GNU_SOURCE FACET_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla

@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# A stored proof is accepted for its own program, and for no other.
+# shellcheck source=tests/support/cli.sh
+source "$(dirname "$0")/../support/cli.sh"
+
+rejects() {
+  exits 20 "$FACET" check --certificate "$@"
+  verdict_is "UNKNOWN(certificate rejected"
+}
+
+# proves ENGINE ARGUMENT...
+proves() {
+  exits 0 "$FACET" verify --certificate proof.json --strategy "engine=$1" "${@:2}"
+  exits 0 "$FACET" check --certificate proof.json "${@:2}"
+  verdict_is TRUE
+  jq '.parts = []' proof.json >altered.json
+  rejects altered.json "${@:2}"
+  jq '.parts[0] = {}' proof.json >altered.json
+  [[ $1 != refine ]] || rejects altered.json "${@:2}"
+}
+
+proves explore "$EXAMPLES/peterson.c"
+rejects proof.json --property unreach-call "$EXAMPLES/peterson.c"
+proves refine "$EXAMPLES/array_sums.bpl"
+
+sed 's/y := y + A\[j\]/y := y + A[j + 1]/' "$EXAMPLES/array_sums.bpl" >broken.bpl
+rejects proof.json broken.bpl
+
+# Comments and positions are no part of the program.
+{ echo "// moved down"; cat "$EXAMPLES/array_sums.bpl"; } >moved.bpl
+exits 0 "$FACET" check --certificate proof.json moved.bpl
+
+echo 'int main(void) { return 0; }' >trivial.c
+exits 0 "$FACET" verify --certificate trivial.json trivial.c
+exits 0 "$FACET" check --certificate trivial.json trivial.c
+rejects trivial.json "$EXAMPLES/lost_update.c"
+
+# Only a TRUE replaces the file.
+cp proof.json before.json
+exits 10 "$FACET" verify --certificate proof.json broken.bpl
+cmp proof.json before.json
+
+head -c 50 proof.json >torn.json
+jq '.version = 99' proof.json >later.json
+refuses "torn.json:1: not a certificate" check --certificate torn.json moved.bpl
+refuses "only version 1" check --certificate later.json moved.bpl
+refuses "absent.json" check --certificate absent.json moved.bpl
+refuses "needs --certificate" check moved.bpl

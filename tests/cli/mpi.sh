@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Real mpirun jobs give the verdicts of a lone run, and report bad input once.
+# shellcheck source=tests/support/cli.sh
+source "$(dirname "$0")/../support/cli.sh"
+
+for ranks in 1 2 8; do
+  exits 0 launch "$ranks" verify --json run.json "$EXAMPLES/array_sums.bpl"
+  says out TRUE
+  holds run.json ".workers | length == $ranks and all(.cpus | length > 0)"
+  exits 10 launch "$ranks" verify --property no-data-race "$EXAMPLES/lost_update.c"
+  says out "FALSE(no-data-race)"
+  verdict_is "FALSE(no-data-race)"
+done
+
+exits 20 launch 3 verify --timeout 0.5 "${ENDLESS[@]}"
+verdict_is "UNKNOWN(timeout)"
+
+exits 2 launch 3 verify --fast "$EXAMPLES/lost_update.c"
+says err "unknown option --fast"
+exits 2 launch 3 verify missing.c
+says err "missing.c"
+exits 0 launch 3 --version
+says out "facet 0."
+
+task race lost_update.c no-data-race false
+task lost lost_update.c unreach-call false
+task sums array_sums.c unreach-call true
+exits 0 launch 4 sweep --out results --group-size 2 tasks
+holds results/results.jsonl 'length == 3 and all(.status == "right" and (.workers | length >= 2))'
