@@ -24,7 +24,8 @@ static json_t *dump(const Program *program) {
 static json_t *check(const Case *self) {
     g_autoptr(GError) error = NULL;
     const char *objection = NULL;
-    if (!certificate_check(self->options->certificate_path, self->program, &objection, &error)) {
+    if (!certificate_file_check(self->options->certificate_path, self->program, &objection,
+                                &error)) {
         return conclusion_error(error);
     }
     if (objection == NULL) {

@@ -13,8 +13,8 @@ bool program_needs_proof(const Program *program) {
     return (program->properties & PROPERTIES_LIVENESS) != 0 || program_can_fail(program);
 }
 
-bool certificate_write(const char *path, const char *digest, const char *strategy, uint64_t seed,
-                       const json_t *proofs, GError **error) {
+bool certificate_file_write(const char *path, const char *digest, const char *strategy,
+                            uint64_t seed, const json_t *proofs, GError **error) {
     json_t *parts = json_array();
     for (size_t i = 0; i < json_array_size(proofs); i++) {
         const json_t *text = json_array_get(proofs, i);
@@ -86,8 +86,8 @@ static const char *objection_to(const json_t *certificate, const Program *progra
     return objection;
 }
 
-bool certificate_check(const char *path, const Program *program, const char **objection,
-                       GError **error) {
+bool certificate_file_check(const char *path, const Program *program, const char **objection,
+                            GError **error) {
     g_autoptr(json_t) certificate = load(path, error);
     if (certificate != NULL) {
         *objection = objection_to(certificate, program);

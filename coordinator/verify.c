@@ -61,10 +61,10 @@ static bool write_files(const Options *options, const Run *run, const json_t *fi
                         GError **error) {
     const json_t *winner = run_winner(run);
     if (options->certificate_path != NULL && conclusion_status(run_conclusion(run)) == EXIT_TRUE &&
-        !certificate_write(options->certificate_path,
-                           json_get_text(run_conclusion(run), "digest", NULL),
-                           json_get_text(winner, "strategy", NULL), options->seed,
-                           json_object_get(winner, "proofs"), error)) {
+        !certificate_file_write(options->certificate_path,
+                                json_get_text(run_conclusion(run), "digest", NULL),
+                                json_get_text(winner, "strategy", NULL), options->seed,
+                                json_object_get(winner, "proofs"), error)) {
         return false;
     }
     return options->json_path == NULL || file_write_json(options->json_path, figures, error);

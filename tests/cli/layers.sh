@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Includes point one way: coordinator -> worker -> portfolio, cluster -> shared.
+# Includes point one way (coordinator -> worker -> portfolio, cluster -> shared), and names are unique.
 # shellcheck source=tests/support/cli.sh
 source "$(dirname "$0")/../support/cli.sh"
 
@@ -14,3 +14,8 @@ forbid 'worker/' portfolio cluster shared
 forbid 'portfolio/' cluster shared
 forbid 'cluster/' portfolio shared
 forbid 'mpi\.h|hwloc' coordinator worker portfolio shared
+
+# Of two functions with one name in different libraries, the linker silently takes the first.
+twice=$(nm --extern-only --defined-only "$(dirname "$FACET")"/libfacet_*.a |
+  awk '$2 ~ /^[TDBR]$/ { print $3 }' | sort | uniq -d)
+[[ -z $twice ]] || fail "defined twice: $twice"

@@ -9,9 +9,11 @@ SCRATCH=$(mktemp -d)
 trap 'rm -rf "$SCRATCH"' EXIT
 cd "$SCRATCH"
 
-# Arguments with which `facet verify` never ends by itself.
+# Arguments for two searches that never end: one only looks for bugs, and the other only unrolls.
 # shellcheck disable=SC2034
-ENDLESS=(--strategy 'engine=explore,goal=bugs' --property unreach-call "$EXAMPLES/array_sums.c")
+ENDLESS=(--strategy 'engine=explore,goal=bugs'
+  --strategy 'engine=refine,order=seq,commute=none,sleep=none,predicates=strongest'
+  --property unreach-call "$EXAMPLES/array_sums.c")
 
 fail() {
   echo "line ${BASH_LINENO[-2]}: $*"
@@ -49,8 +51,8 @@ holds() {
 
 # eventually COMMAND...: waits until the command succeeds.
 eventually() {
-  local try
-  for ((try = 0; try < 1200; try++)); do
+  local deadline=$((SECONDS + 60))
+  while ((SECONDS < deadline)); do
     "$@" && return
     sleep 0.05
   done
