@@ -85,22 +85,23 @@ typedef struct {
 
 typedef enum {
     OP_LABEL,
-    OP_COPY,       /* result := a */
-    OP_ARBITRARY,  /* result := any value; from a to b if they are given */
-    OP_GUESS,      /* likewise, for a value that is not modelled */
-    OP_SPURIOUSLY, /* result := 0, or spuriously 1 if a */
-    OP_FORGET,     /* the variable `result` goes out of scope */
-    OP_COMPUTE,    /* result := a `operation` b */
-    OP_SELECT,     /* result := a ? b : c */
-    OP_OFFSET,     /* result := a + b * scale; if `count` is not 0, b is known to be below it */
-    OP_LOAD,       /* result := *a */
-    OP_STORE,      /* *a := b */
-    OP_ALLOCATE,   /* an object of `site` with a bytes begins; result := its address, if asked */
-    OP_RELEASE,    /* the latest object of the stack site `site` ends */
-    OP_FREE,       /* of a */
-    OP_SIZE,       /* result := the size of the block a */
-    OP_COPY_BLOCK, /* the block a gets the contents of the block b */
-    OP_REQUIRE,    /* a == 0 is undefined, and violates `property` */
+    OP_COPY,         /* result := a */
+    OP_ARBITRARY,    /* result := any value; from a to b if they are given */
+    OP_GUESS,        /* likewise, for a value that is not modelled */
+    OP_SPURIOUSLY,   /* result := 0, or spuriously 1 if a */
+    OP_FORGET,       /* the variable `result` goes out of scope */
+    OP_COMPUTE,      /* result := a `operation` b */
+    OP_SELECT,       /* result := a ? b : c */
+    OP_OFFSET,       /* result := a + b * scale; if `count` is not 0, b is known to be below it */
+    OP_LOAD,         /* result := *a */
+    OP_STORE,        /* *a := b */
+    OP_ALLOCATE,     /* an object of `site` with a bytes begins; result := its address, if asked */
+    OP_RELEASE,      /* the latest object of the stack site `site` ends */
+    OP_FREE,         /* of a */
+    OP_SIZE,         /* result := the size of the block a */
+    OP_COPY_BLOCK,   /* the block a gets the contents of the block b */
+    OP_REQUIRE,      /* a == 0 is undefined, and violates `property` */
+    OP_SUPPORTED_IF, /* a == 0 is not modelled */
     OP_ASSUME,
     OP_AWAIT,
     OP_AWAIT_OR_WAKE,

@@ -162,8 +162,11 @@ void store_local(Importer *importer, Local *local, LLVMValueRef store);
 RegisterId emit_scratch(Importer *importer, int64_t size);
 void release_locals(Importer *importer);
 
-/* import_memory.c */
+/* import_address.c */
 RegisterId import_address(Importer *importer, LLVMValueRef element_pointer);
+SourcePlace source_place_of(const Importer *importer, LLVMValueRef address);
+
+/* import_memory.c */
 void import_load(Importer *importer, LLVMValueRef load);
 void import_store(Importer *importer, LLVMValueRef store);
 void import_read_modify_write(Importer *importer, LLVMValueRef instruction);

@@ -62,6 +62,12 @@ static void lower_require(Lowering *lowering) {
     advance(lowering, NULL, holds);
 }
 
+static void lower_supported_if(Lowering *lowering) {
+    Term holds = condition_of(lowering, lowering->op->a);
+    add_failure(lowering, 0, term_not(holds), lowering->op->text);
+    advance(lowering, holds, NULL);
+}
+
 static void lower_assume(Lowering *lowering) {
     advance(lowering, condition_of(lowering, lowering->op->a), NULL);
 }
@@ -231,6 +237,7 @@ void lower_op(Lowering *lowering) {
         [OP_SIZE] = lower_size,
         [OP_COPY_BLOCK] = lower_block_copy,
         [OP_REQUIRE] = lower_require,
+        [OP_SUPPORTED_IF] = lower_supported_if,
         [OP_ASSUME] = lower_assume,
         [OP_AWAIT] = lower_await,
         [OP_AWAIT_OR_WAKE] = lower_await,

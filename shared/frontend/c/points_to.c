@@ -5,6 +5,8 @@
 /* Masks below this may be tags in a pointer's low bits. */
 enum { MAX_TAG_MASK = 63 };
 
+enum { MAX_LISTED_INDEXES = 8 };
+
 struct PointsTo {
     const Flat *flat;
     GArray *registers;   /* Targets */
@@ -218,8 +220,25 @@ static void follow_compute(PointsTo *points_to, const Op *op) {
     }
 }
 
+/* One progression for a short array within an array's elements would cover their other members. */
+static bool follow_each_index(PointsTo *points_to, const Op *op) {
+    const Targets *bases = targets_of(points_to, op->a);
+    if (op->count == 0 || op->count > MAX_LISTED_INDEXES || bases->count != 1 ||
+        offsets_are_single(bases->items[0].offsets)) {
+        return false;
+    }
+    for (int64_t index = 0; index < op->count; index++) {
+        add_target(points_to, op->result, bases->items[0].site,
+                   offsets_shift(bases->items[0].offsets, (Number)index * op->scale));
+    }
+    launder(points_to, op->result, bases->is_laundered);
+    return true;
+}
+
 static void follow_offset(PointsTo *points_to, const Op *op) {
-    follow_sum(points_to, op->result, op->a, op->b, op->scale, op->count);
+    if (!follow_each_index(points_to, op)) {
+        follow_sum(points_to, op->result, op->a, op->b, op->scale, op->count);
+    }
     launder(points_to, op->result,
             flat_is_number(points_to->flat, op->a) &&
                 !targets_are_empty(targets_of(points_to, op->b)));
