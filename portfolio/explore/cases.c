@@ -44,6 +44,7 @@ static Value draw(Chooser *chooser, VariableId id) {
     const Calculator *calculator = &cases->world->calculator;
     const Variable *variable = program_variable(cases->world->program, id);
     if (variable->kind == VARIABLE_FRESH) {
+        cases->has_looked_around = true;
         return recycler_draw_name(cases->recycler, &cases->used, id, calculator->banks[BANK_FRAME]);
     }
     if (calculator->may_split && variable_is_input(variable)) {
@@ -55,6 +56,7 @@ static Value draw(Chooser *chooser, VariableId id) {
             return value_from_number(few->values[choose(cases, few->count)]);
         }
     }
+    cases->has_looked_around = true;
     return recycler_draw_symbol(cases->recycler, &cases->used, id);
 }
 
@@ -91,6 +93,7 @@ static Value split_index(Cases *cases, Term index) {
 
 static Value settle(Chooser *chooser, Value symbolic) {
     Term term = value_unbox(symbolic);
+    ((Cases *)chooser)->has_looked_around = true;
     return term->sort == SORT_BOOLEAN ? split((Cases *)chooser, term)
                                       : split_index((Cases *)chooser, term);
 }

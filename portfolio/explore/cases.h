@@ -24,6 +24,8 @@ typedef struct {
     uint32_t position; /* in the trail */
     /* While `is_single` is set, a choice is not entered in the trail; it only sets `has_forked`. */
     bool is_single, has_forked;
+    bool has_looked_around; /* set when a result depends on the path condition or on what is in use
+                             */
 } Cases;
 
 /* Makes the world too. */

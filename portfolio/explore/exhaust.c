@@ -5,7 +5,8 @@
 enum {
     QUEUE_TO_SPLIT = 256, /* for each part */
     BATCH = 32,           /* successors that are stored together */
-    MAX_DOUBTS = 4,       /* for each probe */
+    STATES_BEFORE_CACHE = 16,
+    MAX_DOUBTS = 4, /* for each probe */
 };
 
 typedef struct {
@@ -122,6 +123,7 @@ Exhaustion *exhaustion_new(const ExhaustionPlan *plan) {
 void exhaustion_free(Exhaustion *self) {
     inspector_release(&self->inspector);
     g_clear_pointer(&self->graph->slumber, slumber_free);
+    g_clear_pointer(&self->graph->move_cache, move_cache_free);
     graph_free(self->graph);
     pool_release(&self->states);
     g_array_unref(self->probes);
@@ -161,6 +163,10 @@ static bool is_own(Exhaustion *self, PoolId state) {
 static bool visit(Exhaustion *self, PoolId state) {
     Graph *graph = self->graph;
     self->current = state;
+    if (!graph->move_cache && !graph->slumber && self->expanded_count >= STATES_BEFORE_CACHE) {
+        graph->move_cache =
+            move_cache_new(&graph->packer, persistence_private_variables(graph->persistence));
+    }
     graph_load(graph, pool_entry(&self->states, state)->words);
     self->thread_visits += graph->world->thread_count;
     if (graph_inspect(graph, &self->inspector)) {

@@ -30,6 +30,7 @@ void graph_load(Graph *graph, const uint64_t *words) {
         graph->seeds = graph->movers + graph->capacity;
         graph->chosen = graph->seeds + graph->capacity;
     }
+    graph->thread_count = world->thread_count;
     graph->atomic_thread = NO_ID;
     for (uint32_t thread = 0; thread < world->thread_count; thread++) {
         if (world_place_of(world, thread)->kind == LOCATION_ATOMIC) {

@@ -6,6 +6,7 @@
 
 #include "portfolio/explore/cases.h"
 #include "portfolio/explore/inspect.h"
+#include "portfolio/explore/move_cache.h"
 #include "portfolio/explore/pack.h"
 #include "portfolio/explore/persistent.h"
 #include "portfolio/explore/slumber.h"
@@ -18,6 +19,7 @@ struct Graph {
     Packer packer;
     Persistence *persistence;
     Slumber *slumber;      /* NULL unless the caller uses sleep sets */
+    MoveCache *move_cache; /* NULL unless the caller wants one; not with sleep sets or a journal */
     bool is_reduced;       /* whether persistent sets are used */
     uint32_t thread_limit; /* no thread is created while there are this many */
     bool has_hit_limit;
@@ -27,6 +29,7 @@ struct Graph {
     void *context;
     /* Of the state that is loaded. */
     Mentions used;
+    uint32_t thread_count;
     uint32_t atomic_thread; /* or NO_ID */
     bool *movers;           /* by thread: whether it may have a step */
     bool *seeds;

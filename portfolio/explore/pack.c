@@ -103,14 +103,10 @@ static bool still_matters(const Packer *packer, const Place *place) {
                                             : world->program->properties & PROPERTY_NO_DEADLOCK;
 }
 
-/* 0 for a thread that is left out. */
-static PoolId pack_thread(Packer *packer, const Value *frame) {
+PoolId packer_pack_thread(Packer *packer, const Value *frame) {
     LocationId location = (LocationId)frame[FRAME_LOCATION];
     if (location == NO_ID) {
         return 0;
-    }
-    if (frame[FRAME_RECORD] != 0) {
-        return (PoolId)frame[FRAME_RECORD];
     }
     if (!still_matters(packer, world_place(packer->world, location))) {
         return 0;
@@ -133,7 +129,10 @@ static void sort_threads(Packer *packer) {
     PackedThread *threads = packer->threads;
     uint32_t count = 0;
     for (uint32_t thread = 0; thread < world->thread_count; thread++) {
-        PoolId record = pack_thread(packer, world->frames[thread]);
+        const Value *frame = world->frames[thread];
+        bool is_unchanged = frame[FRAME_RECORD] != 0 && frame[FRAME_LOCATION] != NO_ID;
+        PoolId record =
+            is_unchanged ? (PoolId)frame[FRAME_RECORD] : packer_pack_thread(packer, frame);
         if (record == 0) {
             continue;
         }

@@ -30,6 +30,9 @@ void packer_release(Packer *packer);
 /* The most words that the world's present state can take. */
 size_t packer_bound(const Packer *packer);
 
+/* The record of a frame; 0 for a thread that is left out. */
+PoolId packer_pack_thread(Packer *packer, const Value *frame);
+
 /* Returns the number of words. */
 uint32_t packer_pack(Packer *packer, uint64_t *words);
 

@@ -208,6 +208,14 @@ static bool is_surely_disturbed(const Persistence *self, uint32_t thread, const 
     return false;
 }
 
+bool persistence_is_private(Persistence *self, uint32_t thread) {
+    return footprint_is_empty(concerns_of(self->concerns, thread));
+}
+
+const bool *persistence_private_variables(const Persistence *self) {
+    return self->footprints->is_private;
+}
+
 bool persistence_is_alone(Persistence *self, uint32_t thread, const Step *last) {
     const Footprints *footprints = self->footprints;
     LocationId location = world_location(self->world, thread);

@@ -23,6 +23,12 @@ bool persistence_expects_checks(Persistence *persistence);
 bool persistence_choose(Persistence *persistence, const bool *movers, const bool *seeds,
                         bool *chosen);
 
+/* Whether the thread's next steps and probes commute with all that any other could ever do. */
+bool persistence_is_private(Persistence *persistence, uint32_t thread);
+
+/* By variable: whether such steps may read it. */
+const bool *persistence_private_variables(const Persistence *persistence);
+
 /* For a thread that takes several steps in a row: whether it is a persistent set by itself.
  * `last` is the step that it took since the previous call, or NULL if more has changed. */
 bool persistence_is_alone(Persistence *persistence, uint32_t thread, const Step *last);

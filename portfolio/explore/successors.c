@@ -11,6 +11,7 @@ static bool may_take(Graph *graph, uint32_t thread, const Action *action) {
     bool is_over =
         action->step->kind == STEP_CREATE && graph->world->thread_count >= graph->thread_limit;
     graph->has_hit_limit |= is_over;
+    graph->cases.has_looked_around |= action->step->kind == STEP_CREATE;
     return !is_over;
 }
 
@@ -93,35 +94,44 @@ static bool is_repeating(CycleWatch *watch, const World *world, uint32_t thread)
     return false;
 }
 
-static bool runs_alone(Graph *graph, uint32_t thread, const Place *place, const Step *last) {
-    if (place->kind == LOCATION_ATOMIC) {
-        return place->access_count == 0;
+/* First the steps that a thread takes alone in any state, then those that it takes alone in this.
+ */
+typedef enum { STRETCH_PRIVATE, STRETCH_ALONE } Stretch;
+
+static bool runs_alone(Graph *graph, uint32_t thread, Stretch stretch, const Step *last) {
+    World *world = graph->world;
+    const Place *place = world_place_of(world, thread);
+    uint32_t youngest = world->thread_count - 1;
+    bool is_shut_out = youngest >= graph->thread_count &&
+                       world_location(world, youngest) != NO_ID &&
+                       world_place_of(world, youngest)->kind == LOCATION_ATOMIC;
+    if (place->move_count == 0 || is_shut_out) {
+        return false;
     }
-    return persistence_is_alone(graph->persistence, thread, last);
+    if (place->kind == LOCATION_ATOMIC) {
+        return stretch == STRETCH_ALONE && place->access_count == 0;
+    }
+    return stretch == STRETCH_ALONE ? persistence_is_alone(graph->persistence, thread, last)
+                                    : persistence_is_private(graph->persistence, thread);
 }
 
-static bool has_started_atomic_thread(World *world, const Step *step) {
-    return step->kind == STEP_CREATE &&
-           world_place_of(world, world->thread_count - 1)->kind == LOCATION_ATOMIC;
-}
-
-static void run_on(Graph *graph, uint32_t thread, const Step *first) {
+static void run_on(Graph *graph, uint32_t thread, Stretch stretch) {
     World *world = graph->world;
     Cases *cases = &graph->cases;
     CycleWatch watch = {0};
-    const Step *taken = first;
     const Step *last = NULL; /* what persistence_is_alone has yet to be told */
-    for (unsigned length = 0; length < MAX_RUN; length++) {
+    for (unsigned length = 0; graph->is_reduced && length < MAX_RUN; length++) {
         const Place *place = world_place_of(world, thread);
-        if (place->move_count == 0 || has_started_atomic_thread(world, taken) ||
-            !runs_alone(graph, thread, place, last) ||
+        if (!runs_alone(graph, thread, stretch, last) ||
             (place->is_loop_head && is_repeating(&watch, world, thread)) ||
             __builtin_popcountll(cases->used.symbols ^ graph->used.symbols) > MAX_SYMBOLS_IN_RUN) {
             return;
         }
         Mark mark = world_mark(world);
         cases->has_forked = false;
-        taken = take_only_step(graph, thread, place);
+        cases->is_single = true;
+        const Step *taken = take_only_step(graph, thread, place);
+        cases->is_single = false;
         if (!taken) {
             world_rewind(world, mark);
             return;
@@ -134,17 +144,17 @@ static void run_on(Graph *graph, uint32_t thread, const Step *first) {
     }
 }
 
-static void take_and_emit(Graph *graph, uint32_t thread, const Action *action, uint32_t joined) {
+static void begin_edge(Graph *graph, uint32_t thread, const Action *action, uint32_t joined) {
     world_take(graph->world, thread, action, joined);
     if (graph->slumber) {
         slumber_begin_edge(graph->slumber, thread);
         slumber_cross(graph->slumber, action->step->id);
     }
-    if (graph->is_reduced) {
-        graph->cases.is_single = true;
-        run_on(graph, thread, action->step);
-        graph->cases.is_single = false;
-    }
+    run_on(graph, thread, STRETCH_PRIVATE);
+}
+
+static void finish_edge(Graph *graph, uint32_t thread) {
+    run_on(graph, thread, STRETCH_ALONE);
     if (persistence_expects_checks(graph->persistence)) {
         recycler_collect(graph->cases.recycler);
         graph->emit(graph, graph->context);
@@ -153,19 +163,50 @@ static void take_and_emit(Graph *graph, uint32_t thread, const Action *action, u
 
 static void expand_action(Graph *graph, uint32_t thread, const Action *action, uint32_t joined) {
     World *world = graph->world;
+    Cases *cases = &graph->cases;
     Mark mark = world_mark(world);
     do {
-        graph->cases.used = graph->used;
+        cases->used = graph->used;
+        cases->has_looked_around = false;
         graph->step_count++;
-        if (may_take(graph, thread, action) &&
-            (joined == NO_ID || cases_decide(&graph->cases, world_match(world, action, joined)))) {
-            take_and_emit(graph, thread, action, joined);
+        bool moves = may_take(graph, thread, action) &&
+                     (joined == NO_ID || cases_decide(cases, world_match(world, action, joined)));
+        if (moves) {
+            begin_edge(graph, thread, action, joined);
+        }
+        if (graph->move_cache && cases->has_looked_around) {
+            move_cache_abandon(graph->move_cache);
+        } else if (graph->move_cache && moves) {
+            move_cache_record(graph->move_cache, thread, mark);
+        }
+        if (moves) {
+            finish_edge(graph, thread);
         }
         world_rewind(world, mark);
-    } while (cases_advance(&graph->cases));
+    } while (cases_advance(cases));
+}
+
+static bool recall_moves(Graph *graph, uint32_t thread) {
+    const Write *write = NULL;
+    const Write *end = NULL;
+    if (!graph->move_cache || !move_cache_find(graph->move_cache, thread, &write, &end)) {
+        return false;
+    }
+    Mark mark = world_mark(graph->world);
+    while (write < end) {
+        graph->cases.used = graph->used;
+        graph->step_count++;
+        write = move_cache_take(graph->world, thread, write);
+        finish_edge(graph, thread);
+        world_rewind(graph->world, mark);
+    }
+    return true;
 }
 
 static void expand_thread(Graph *graph, uint32_t thread) {
+    if (recall_moves(graph, thread)) {
+        return;
+    }
     World *world = graph->world;
     const Place *place = world_place_of(world, thread);
     for (uint32_t i = 0; !place->is_join && i < place->move_count; i++) {
@@ -176,6 +217,9 @@ static void expand_thread(Graph *graph, uint32_t thread) {
             !world_has_twin_before(world, other)) {
             expand_action(graph, thread, &place->moves[0], other);
         }
+    }
+    if (graph->move_cache) {
+        move_cache_commit(graph->move_cache);
     }
 }
 

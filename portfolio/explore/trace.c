@@ -73,6 +73,7 @@ Sketch trace_back(Graph *graph, const Pool *states, PoolId last, const Violation
     g_array_set_size(tracer.numbers, 1);
     Graph before = *graph;
     graph->slumber = NULL;
+    graph->move_cache = NULL;
     graph->emit = compare_successor;
     graph->context = &tracer;
     world_keep_journal(graph->world);
@@ -81,6 +82,7 @@ Sketch trace_back(Graph *graph, const Pool *states, PoolId last, const Violation
     }
     world_drop_journal(graph->world);
     graph->slumber = before.slumber;
+    graph->move_cache = before.move_cache;
     graph->emit = before.emit;
     graph->context = before.context;
     for (uint32_t i = 0; i < violation->count; i++) {
