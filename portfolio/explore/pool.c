@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { FIRST_BUCKETS = 256, FIRST_WORDS = 1024, HUGE_PAGE = 2 << 20 };
+enum { FIRST_BUCKETS = 256, MANY_BUCKETS = 1 << 16, FIRST_WORDS = 1024, HUGE_PAGE = 2 << 20 };
 
 /* Large tables are read at random, and most of that time would go to finding their pages. */
 static void *with_huge_pages(void *block, size_t size) {
@@ -94,7 +94,8 @@ PoolId pool_add_hashed(Pool *pool, const uint64_t *words, uint32_t length, uint3
     }
     PoolId id = pool_append(pool, words, length);
     pool->buckets[place] = (PoolBucket){hash, id};
-    if (++pool->count > pool->bucket_mask / 4 * 3) {
+    /* A small table stays sparse, for speed; a large one fills up, for room. */
+    if (++pool->count > pool->bucket_mask / 4 * (pool->bucket_mask < MANY_BUCKETS ? 1 : 3)) {
         double_buckets(pool);
     }
     return id;
