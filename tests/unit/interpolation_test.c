@@ -145,7 +145,8 @@ static void no_edges(void *context G_GNUC_UNUSED, uint32_t state G_GNUC_UNUSED,
                      GArray *edges G_GNUC_UNUSED) {}
 
 static void predicates_refute_their_trace(void **state G_GNUC_UNUSED) {
-    ReductionView view = {.program = program, .edges = no_edges};
+    Transition start = {.guard = term_true()};
+    ReductionView view = {.program = program, .start = &start, .edges = no_edges};
     for (unsigned value = 0; value < predicates_axis.value_count; value++) {
         PredicateSource *source = predicate_source_new((Choice){.value = value}, &view, 1);
         unsigned refuted = 0;
