@@ -260,6 +260,9 @@ const void *program_keep(Program *program, const void *bytes, size_t size);
  * and asserts that the program is well formed. Call it after any change. */
 void program_seal(Program *program);
 
+/* The same without the check, for a run of changes that ends with program_seal. */
+void program_reseal(Program *program);
+
 /* NULL if the program, sealed or not, is well formed; else what is wrong with it (interned). */
 const char *program_fault(const Program *program);
 

@@ -36,7 +36,13 @@ static void note_variable(Term term, void *ids) {
     }
 }
 
-static void note_reads(Term term, void *ids) { term_walk(term, has_variables, note_variable, ids); }
+static void note_reads(Term term, void *ids) {
+    if (term->arity == 0) {
+        note_variable(term, ids);
+    } else {
+        term_walk(term, has_variables, note_variable, ids);
+    }
+}
 
 static int compare_ids(const void *left, const void *right) {
     VariableId first = *(const VariableId *)left;
@@ -44,9 +50,12 @@ static int compare_ids(const void *left, const void *right) {
     return (first > second) - (first < second);
 }
 
-/* Moves the distinct `ids`, sorted, into the program. */
-static const VariableId *keep_set(Program *program, GArray *ids, uint32_t *count) {
-    g_array_sort(ids, compare_ids);
+/* Replaces a set by the distinct `ids`, sorted, and empties those. Most sets are as they were. */
+static void keep_set(Program *program, GArray *ids, const VariableId **set, uint32_t *count) {
+    uint32_t old_count = *count;
+    if (ids->len > 1) {
+        g_array_sort(ids, compare_ids);
+    }
     VariableId *items = (VariableId *)(void *)ids->data;
     *count = 0;
     for (guint i = 0; i < ids->len; i++) {
@@ -54,9 +63,11 @@ static const VariableId *keep_set(Program *program, GArray *ids, uint32_t *count
             items[(*count)++] = items[i];
         }
     }
-    const VariableId *kept = program_keep(program, items, *count * sizeof(VariableId));
+    size_t size = *count * sizeof(VariableId);
+    if (*count != old_count || (size > 0 && memcmp(*set, items, size) != 0)) {
+        *set = program_keep(program, items, size);
+    }
     g_array_set_size(ids, 0);
-    return kept;
 }
 
 static void find_reads_and_writes(Program *program) {
@@ -64,12 +75,12 @@ static void find_reads_and_writes(Program *program) {
     for (StepId id = 0; id < program->steps->len; id++) {
         Step *step = program_step(program, id);
         step_visit_terms(step, note_reads, ids);
-        step->reads = keep_set(program, ids, &step->read_count);
+        keep_set(program, ids, &step->reads, &step->read_count);
         for (uint32_t i = 0; i < step->assignment_count; i++) {
             g_array_append_val(ids, step->assignments[i].variable);
         }
         g_array_append_vals(ids, step->results, step->result_count);
-        step->writes = keep_set(program, ids, &step->write_count);
+        keep_set(program, ids, &step->writes, &step->write_count);
     }
 }
 
@@ -205,6 +216,10 @@ void program_seal(Program *program) {
     if (fault != NULL) {
         g_error("malformed program: %s", fault);
     }
+    program_reseal(program);
+}
+
+void program_reseal(Program *program) {
     sort_steps(program);
     find_reads_and_writes(program);
     g_autofree Visit *visits = find_loops(program);

@@ -1,5 +1,15 @@
 #include "shared/simplify/edit.h"
 
+bool has_conjunct(Term term, Term conjunct) {
+    uint32_t count = 0;
+    const Term *conjuncts = conjuncts_of(&term, &count);
+    bool has = false;
+    for (uint32_t i = 0; i < count; i++) {
+        has |= conjuncts[i] == conjunct;
+    }
+    return has;
+}
+
 Term step_value_for(const Step *step, VariableId variable) {
     for (uint32_t i = 0; i < step->assignment_count; i++) {
         if (step->assignments[i].variable == variable) {
@@ -198,7 +208,7 @@ void program_sweep(Program *program) {
         }
     }
     g_array_set_size(program->steps, kept);
-    program_seal(program);
+    program_reseal(program);
 }
 
 Program *program_new_like(const Program *model) {

@@ -36,6 +36,8 @@ static inline const Term *conjuncts_of(const Term *term, uint32_t *count) {
     return is_conjunction ? (*term)->arguments : term;
 }
 
+bool has_conjunct(Term term, Term conjunct);
+
 /* NULL if the step does not assign the variable. */
 Term step_value_for(const Step *step, VariableId variable);
 

@@ -84,7 +84,6 @@ static Term limit_of(const Program *program, Sharing *sharing, const Step *loop)
                : NULL;
 }
 
-/* The guard without the conjunct; NULL if it has no such one. */
 static Term guard_without(Term guard, Term conjunct) {
     uint32_t count = 0;
     const Term *conjuncts = conjuncts_of(&guard, &count);
@@ -94,7 +93,7 @@ static Term guard_without(Term guard, Term conjunct) {
         rest[kept] = conjuncts[i];
         kept += conjuncts[i] != conjunct;
     }
-    return kept < count ? term_all(kept, rest) : NULL;
+    return term_all(kept, rest);
 }
 
 static void leave_at_once(Program *program, Step *exit, Replacement last) {
@@ -119,7 +118,7 @@ static bool skip_count(Program *program, Sharing *sharing, Step *loop) {
     Term has_ended = term_not(loop->guard);
     Step *first = steps_begin(program, loop->from);
     for (const Step *step = first; step < first + location->step_count; step++) {
-        if (step != loop && guard_without(step->guard, has_ended) == NULL) {
+        if (step != loop && !has_conjunct(step->guard, has_ended)) {
             return false;
         }
     }

@@ -289,5 +289,5 @@ void merge_steps(Program *program) {
     liveness_free(liveness);
     g_array_unref(program->steps);
     program->steps = merger.output.steps;
-    program_seal(program);
+    program_reseal(program);
 }

@@ -28,7 +28,7 @@ typedef struct {
     Interval overall;
     Interval foreign;  /* what other threads write; everything that it holds if not followed */
     Interval assigned; /* by the step in hand, if `stamp` is current */
-    uint32_t stamp;
+    uint32_t stamp, read_stamp;
 } Tracked;
 
 typedef struct {
@@ -114,6 +114,15 @@ static Interval start_of(Ranges *ranges, VariableId id) {
     return initial != NULL ? valuation_range(ranges->valuation, initial) : declared(ranges, id);
 }
 
+/* Of a variable that the step in hand does not assign. Its guard may have narrowed what it reads.
+ */
+static Interval range_kept(Ranges *ranges, VariableId id) {
+    const Tracked *variable = &ranges->variables[id];
+    return variable->read_stamp == ranges->stamp
+               ? valuation_range(ranges->valuation, variable->term)
+               : read_range(id, ranges);
+}
+
 /* Brings the state after the step in hand to a location, or a new thread to its entry. */
 static void arrive(Ranges *ranges, LocationId to, bool is_new_thread) {
     State *state = &ranges->states[to];
@@ -131,8 +140,7 @@ static void arrive(Ranges *ranges, LocationId to, bool is_new_thread) {
         const Tracked *variable = &ranges->variables[id];
         Interval value = variable->assigned;
         if (variable->stamp != ranges->stamp) {
-            value = is_own && is_new_thread ? start_of(ranges, id)
-                                            : valuation_range(ranges->valuation, variable->term);
+            value = is_own && is_new_thread ? start_of(ranges, id) : range_kept(ranges, id);
         }
         if (is_first) {
             state->cells[i] = value;
@@ -185,6 +193,9 @@ static void take_step(Ranges *ranges, const Step *step) {
         return;
     }
     ranges->stamp++;
+    for (uint32_t i = 0; i < step->read_count; i++) {
+        ranges->variables[step->reads[i]].read_stamp = ranges->stamp;
+    }
     bool has_company = !sharing_is_alone(ranges->sharing, step->from);
     for (uint32_t i = 0; i < step->assignment_count; i++) {
         assign(ranges, step->assignments[i].variable,

@@ -21,15 +21,6 @@ static bool widen_ranges(Program *program) {
     return has_widened;
 }
 
-static bool has_conjunct(Term formula, Term conjunct) {
-    for (uint32_t i = 0; formula->kind == TERM_AND && i < formula->arity; i++) {
-        if (formula->arguments[i] == conjunct) {
-            return true;
-        }
-    }
-    return formula == conjunct;
-}
-
 /* A test such as `b <= 0 || a + b <= INT_MAX` only keeps the step defined. Without it, two
  * additions to one variable commute. */
 static Term without_overflow_tests(Term guard, Term defined) {

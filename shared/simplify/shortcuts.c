@@ -137,5 +137,5 @@ void fold_entries(Program *program) {
             move_entry(program, id, step->to);
         }
     }
-    program_seal(program);
+    program_reseal(program);
 }

@@ -56,7 +56,7 @@ Program *program_simplify(Program *program) {
     }
     if (is_decided(program)) {
         g_array_set_size(program->steps, 0);
-        program_seal(program);
+        program_reseal(program);
     }
     fold_entries(program);
     prune_program(program);

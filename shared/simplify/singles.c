@@ -66,7 +66,7 @@ bool name_single_draws(Program *program, Number *last_name) {
         }
     }
     *last_name = namer.last_name;
-    program_seal(program);
+    program_reseal(program);
     return true;
 }
 
@@ -194,7 +194,7 @@ bool clone_routines(Program *program) {
         }
     }
     if (program->routines->len > count) {
-        program_seal(program);
+        program_reseal(program);
     }
     return program->routines->len > count;
 }

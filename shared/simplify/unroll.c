@@ -256,7 +256,7 @@ bool unroll_loops(Program *program) {
     if (program->locations->len == location_count) {
         return false;
     }
-    program_seal(program);
+    program_reseal(program);
     prune_program(program);
     return true;
 }
