@@ -90,11 +90,11 @@ static Interval widen(const Ranges *ranges, VariableId id, Interval old, Interva
     if (round < EXACT_ROUNDS || interval_is_empty(old)) {
         return grown;
     }
-    return clamp(ranges, id,
-                 round < LANDMARK_ROUNDS
-                     ? landmarks_widen(ranges->landmarks, id, old, grown)
-                     : (Interval){grown.low < old.low ? NUMBER_MIN : old.low,
-                                  grown.high > old.high ? NUMBER_MAX : old.high});
+    Interval wide = {grown.low < old.low ? NUMBER_MIN : old.low,
+                     grown.high > old.high ? NUMBER_MAX : old.high};
+    wide = round < LANDMARK_ROUNDS ? landmarks_widen(ranges->landmarks, id, old, grown) : wide;
+    /* A step that is never taken may seem to leave the variable's own range. */
+    return interval_hull(clamp(ranges, id, wide), grown);
 }
 
 static void assign(Ranges *ranges, VariableId id, Interval value, bool has_company) {

@@ -12,10 +12,11 @@ enum {
     MAX_COPIED_STEPS = 1024, /* of one loop */
     MAX_ADDED_STEPS = 4096,  /* of all */
     MAX_LOOK_BACK = 256,
+    MAX_COUNTERS_TRIED = 16,
 };
 
 typedef struct {
-    GArray *entries, *exits; /* StepId; NULL if there is none */
+    GArray *entries, *tests; /* StepId; NULL if there is none */
     bool has_routine_entry;
 } Loop;
 
@@ -67,8 +68,8 @@ static void survey(Unroller *unroller) {
         if (!stays_in_loop(program, step) && program_location(program, step->to)->is_in_loop) {
             add_to_list(&unroller->loops[component_of(program, step->to)].entries, id);
         }
-        if (!stays_in_loop(program, step) && program_location(program, step->from)->is_in_loop) {
-            add_to_list(&unroller->loops[component_of(program, step->from)].exits, id);
+        if (stays_in_loop(program, step) && !term_is_true(step->guard)) {
+            add_to_list(&unroller->loops[component_of(program, step->from)].tests, id);
         }
     }
 }
@@ -215,15 +216,16 @@ static void carry_out(Unroller *unroller, const Loop *loop) {
     }
 }
 
-/* The counter is a local that some way out of the loop reads. */
+/* The counter is a local that some test in the loop reads. */
 static void try_loop(Unroller *unroller, const Loop *loop) {
     g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < loop->exits->len; i++) {
-        const Step *exit = program_step(unroller->program, g_array_index(loop->exits, StepId, i));
-        for (uint32_t j = 0; j < exit->read_count; j++) {
-            VariableId id = exit->reads[j];
-            if (is_local(unroller->program, id) && g_hash_table_add(tried, GUINT_TO_POINTER(id)) &&
-                plan(unroller, loop, id)) {
+    for (guint i = 0; i < loop->tests->len && g_hash_table_size(tried) < MAX_COUNTERS_TRIED; i++) {
+        const Step *test = program_step(unroller->program, g_array_index(loop->tests, StepId, i));
+        for (uint32_t j = 0; j < test->read_count; j++) {
+            VariableId id = test->reads[j];
+            if (is_local(unroller->program, id) &&
+                term_mentions(test->guard, program_term(unroller->program, id)) &&
+                g_hash_table_add(tried, GUINT_TO_POINTER(id)) && plan(unroller, loop, id)) {
                 carry_out(unroller, loop);
                 return;
             }
@@ -246,12 +248,12 @@ bool unroll_loops(Program *program) {
     g_auto(Order) order = order_of(program);
     for (uint32_t i = order.count; i-- > 0;) {
         Loop *loop = &loops[component_of(program, order.locations[i])];
-        if (loop->entries != NULL && loop->exits != NULL && !loop->has_routine_entry &&
+        if (loop->entries != NULL && loop->tests != NULL && !loop->has_routine_entry &&
             program->steps->len < step_count + MAX_ADDED_STEPS) {
             try_loop(&unroller, loop);
         }
         g_clear_pointer(&loop->entries, g_array_unref);
-        g_clear_pointer(&loop->exits, g_array_unref);
+        g_clear_pointer(&loop->tests, g_array_unref);
     }
     if (program->locations->len == location_count) {
         return false;
