@@ -52,17 +52,22 @@ static unsigned wrap_width(const Tail *tail, Term term) {
 }
 
 static void add_distances(const Tail *tail, Term test, GPtrArray *functions) {
-    if (test->kind == TERM_VARIABLE) {
+    bool may_change = false;
+    for (guint i = 0; test->kind != TERM_VARIABLE && !may_change && i < tail->links->len; i++) {
+        may_change = link_apply(links_at(tail->links, i), test) != test;
+    }
+    if (!may_change) {
         return;
     }
     Term above = test->arguments[0];
     Term below = term_scale(-1, above);
     add_guess(functions, below);
     add_guess(functions, above);
-    unsigned width = test->kind == TERM_IS_ZERO ? wrap_width(tail, above) : 0;
-    if (width != 0) { /* a counter that wraps round comes to any value, from either side */
-        add_guess(functions, term_wrap(below, width, false));
-        add_guess(functions, term_wrap(above, width, false));
+    /* A counter that wraps round comes to the edge of the test, from either side. */
+    unsigned width = wrap_width(tail, above);
+    for (Number edge = 0; width != 0 && edge <= (test->kind == TERM_AT_MOST_ZERO); edge++) {
+        add_guess(functions, term_wrap(term_add(below, term_integer(edge)), width, false));
+        add_guess(functions, term_wrap(term_subtract(above, term_integer(edge)), width, false));
     }
 }
 

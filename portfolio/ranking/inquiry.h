@@ -7,7 +7,7 @@
 typedef struct {
     const FairSystem *system;
     Solver *solver;
-    GHashTable *answers; /* from a formula to its SolverAnswer, plus 1 */
+    GHashTable *answers;     /* from a formula to its SolverAnswer, plus 1 */
     uint64_t question_count; /* a measure of work, in which a hard question counts as many */
 } Inquiry;
 

@@ -92,14 +92,22 @@ static bool use_rule(Search *search, const Tail *tail, Rule rule, GPtrArray *ter
 static bool prove_all(Search *search, GPtrArray *tails, unsigned depth, unsigned splits,
                       GPtrArray *suspects);
 
-/* A split that leaves the formula free to change on every link has told nothing. */
-static bool is_telling(const Tail *tail, const GPtrArray *rest) {
+/* A split has told nothing if the formula is free to change on every link, or was known to hold. */
+static bool is_telling(Inquiry *inquiry, const Tail *tail, const GPtrArray *rest) {
     if (rest->len != 1) {
         return true;
     }
     const Tail *only = rest->pdata[0];
-    return only->node_count == tail->node_count ? only->links->len < tail->links->len
-                                                : only->links->len < 4 * tail->links->len;
+    if (only->links->len != tail->links->len) {
+        return only->links->len < 4 * tail->links->len;
+    }
+    for (guint i = 0; i < tail->links->len; i++) {
+        if (!inquiry_proves(inquiry, links_at(tail->links, i)->guard,
+                            links_at(only->links, i)->guard)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool prove_by_splitting(Search *search, const Tail *tail, unsigned depth, unsigned splits) {
@@ -109,7 +117,8 @@ static bool prove_by_splitting(Search *search, const Tail *tail, unsigned depth,
     for (guint i = 0; i < MIN(formulas->len, MAX_SPLIT_CANDIDATES) && !is_spent(search); i++) {
         g_autoptr(GPtrArray) rest = tails_new();
         if (use_rule(search, tail, RULE_SPLIT, list_of(terms_at(formulas, i)), rest) &&
-            is_telling(tail, rest) && prove_all(search, rest, depth + 1, splits - 1, NULL)) {
+            is_telling(search->inquiry, tail, rest) &&
+            prove_all(search, rest, depth + 1, splits - 1, NULL)) {
             return true;
         }
         g_array_set_size(search->uses, use_count);

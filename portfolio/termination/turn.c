@@ -104,7 +104,8 @@ static Term chance_of(const Graph *graph, const GraphNode *node, uint32_t slot, 
             chance = term_or(chance, node_can_join(graph, node, slot, step, other));
         }
         if (step->kind != STEP_JOIN) {
-            chance = term_or(chance, graph_read(graph, node, slot, step->guard));
+            chance = term_or(chance,
+                             graph_read(graph, node, slot, term_and(step->guard, step->defined)));
         }
     }
     return chance;

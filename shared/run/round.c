@@ -198,7 +198,8 @@ Term round_may_move(const Round *round, const RoundThread *thread) {
         if (step->kind == STEP_JOIN) {
             may = may_join(round, thread, step);
         } else if (!step_is_probe(step) && !step->is_spurious) {
-            may = term_or(may, read_term(round, thread->name, step->guard));
+            may =
+                term_or(may, read_term(round, thread->name, term_and(step->guard, step->defined)));
         }
     }
     return may;
@@ -212,7 +213,8 @@ Term round_is_at_rest(const Round *round, const RoundThread *thread) {
         if (step->kind == STEP_JOIN) {
             rests = term_not(may_join(round, thread, step));
         } else if (step->kind == STEP_BLOCKED) {
-            rests = term_or(rests, read_term(round, thread->name, step->guard));
+            rests = term_or(rests,
+                            read_term(round, thread->name, term_and(step->guard, step->defined)));
         }
     }
     return rests;

@@ -159,6 +159,7 @@ static bool can_go_on(const Merger *merger, const Path *path, LocationId at, gui
     const Program *program = merger->program;
 
     if ((path->create != NULL && !has_one_way_on(program, path, at)) ||
+        movers_hide_write(&merger->movers, path, at) ||
         (path_count > 1 && has_step_of(program, at, STEP_CREATE))) {
         return false;
     }

@@ -89,6 +89,15 @@ bool movers_allow(const Movers *movers, const Path *path, LocationId at) {
     return may_wait || never_waits(program, at);
 }
 
+bool movers_hide_write(const Movers *movers, const Path *path, LocationId at) {
+    bool hides = false;
+    for (const Step *step = steps_begin(movers->program, at);
+         path->has_observed && step < steps_end(movers->program, at); step++) {
+        hides |= writes_observed(movers, step);
+    }
+    return hides;
+}
+
 void movers_advance(const Movers *movers, Path *path, const Step *step) {
     Phase phase = PHASE_COMMITTED;
     if (can_swap(movers, step, step->to)) {
@@ -102,7 +111,8 @@ void movers_advance(const Movers *movers, Path *path, const Step *step) {
         path->position = step->position;
     }
     path->phase = MAX(path->phase, phase);
-    path->has_written |= step->kind == STEP_CREATE || writes_observed(movers, step);
+    path->has_observed |= writes_observed(movers, step);
+    path->has_written |= step->kind == STEP_CREATE || path->has_observed;
     for (uint32_t i = 0; i < step->write_count; i++) {
         path->has_written |= !sharing_is_unseen(movers->sharing, step->to, step->writes[i]);
     }

@@ -20,3 +20,6 @@ bool movers_allow(const Movers *movers, const Path *path, LocationId at);
 
 /* Updates the phase of a path to which `step` has just been appended. */
 void movers_advance(const Movers *movers, Path *path, const Step *step);
+
+/* Whether going on would join two writes that an atom must see apart, even in an atomic section. */
+bool movers_hide_write(const Movers *movers, const Path *path, LocationId at);

@@ -271,6 +271,7 @@ bool path_unite(Paths *paths, const Path *first, const Path *second, Path *both)
     both->position = second->phase > first->phase ? second->position : first->position;
     both->phase = MAX(first->phase, second->phase);
     both->has_written |= second->has_written;
+    both->has_observed |= second->has_observed;
     unite_values(paths->program, first, second, choice, both);
     return true;
 }

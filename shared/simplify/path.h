@@ -21,8 +21,9 @@ typedef struct {
     bool has_input, is_spurious;
     /* Kept by the caller. */
     Phase phase;
-    bool has_written; /* something that other threads can see */
-    bool has_rivals;  /* some other step or probe leaves a location that it has passed */
+    bool has_written;  /* something that other threads can see */
+    bool has_observed; /* written something that an atom reads */
+    bool has_rivals;   /* some other step or probe leaves a location that it has passed */
 } Path;
 
 /* Paths share their trails, which last as long as this. */
