@@ -75,3 +75,7 @@ foreach(source ${unit_tests})
   add_dependencies(tests ${name})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+add_executable(simulate EXCLUDE_FROM_ALL benchmarks/simulate.c)
+target_link_libraries(simulate facet_test_support)
+add_dependencies(tests simulate)
