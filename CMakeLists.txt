@@ -60,6 +60,7 @@ install(TARGETS facet_mpi DESTINATION lib/facet)
 
 include(cmake/c_front_end.cmake)
 include(cmake/boogie_front_end.cmake)
+include(cmake/report.cmake)
 
 enable_testing()
 file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)

@@ -9,4 +9,5 @@ typedef int Command(const Options *options, char *const *arguments, GError **err
 Command command_verify;
 Command command_check;
 Command command_sweep;
+Command command_report;
 Command command_strategies;

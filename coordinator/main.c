@@ -16,6 +16,8 @@ static const CommandRow commands[] = {
      "Check a stored proof again, without searching."},
     {"sweep", COMMAND_SWEEP, command_sweep, "--out FOLDER [OPTIONS] TASKS...",
      "Run many tasks (folders, .yml and .set files), and keep a journal of the results."},
+    {"report", COMMAND_REPORT, command_report, "[OPTIONS] FOLDER...",
+     "Print the score of sweeps, and write report.html into the first folder."},
     {"strategies", COMMAND_STRATEGIES, command_strategies, "[OPTIONS]",
      "List the engines and their axes, and which worker would get what."},
 };

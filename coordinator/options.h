@@ -43,6 +43,7 @@ typedef struct {
     uint64_t seed;
     bool no_share;
     const char *json_path, *witness_path, *certificate_path, *out_path;
+    const char *csv_path, *benchexec_path;
     bool is_verbose, dumps_program, is_in_process, wants_help;
 } Options;
 

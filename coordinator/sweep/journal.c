@@ -8,8 +8,6 @@
 #include "shared/system/files.h"
 #include "shared/system/process.h"
 
-#define SETTINGS_NAME "settings.json"
-
 /* A row outlives our death at once, and the machine's with the next sync. */
 static const double SYNC_PERIOD_S = 2;
 
@@ -38,7 +36,7 @@ RowStatus row_status_of(const char *verdict, const char *expected) {
     return g_str_has_prefix(verdict, expected) ? STATUS_RIGHT : STATUS_UNKNOWN;
 }
 
-static RowStatus status_named(const char *name) {
+RowStatus row_status_named(const char *name) {
     RowStatus status = 0;
     while (status < STATUS_COUNT && g_strcmp0(name, row_status_names[status]) != 0) {
         status++;
@@ -55,9 +53,19 @@ typedef struct {
     off_t whole_bytes;
 } Scan;
 
-static bool parse_line(const Scan *scan, const char *line, size_t length, size_t number,
-                       GError **error) {
-    g_autoptr(json_t) row = json_loadb(line, length, 0, NULL);
+/* The list of workers ends a row, can be most of it, and is of use to no reader. Its key cannot be
+ * part of a string, where quotes are escaped. Returns the new length. */
+static size_t cut_workers(char *line, size_t length) {
+    char *workers = g_str_has_suffix(line, "]}\n") ? strstr(line, ",\"workers\":[") : NULL;
+    if (workers == NULL) {
+        return length;
+    }
+    *workers = '}';
+    return (size_t)(workers + 1 - line);
+}
+
+static bool parse_line(const Scan *scan, char *line, size_t length, size_t number, GError **error) {
+    g_autoptr(json_t) row = json_loadb(line, cut_workers(line, length), 0, NULL);
     json_int_t version = json_get_integer(row, "journal");
     if (version != 0 && version != JOURNAL_VERSION) {
         g_set_error(error, JOURNAL_ERROR, 0,
@@ -66,7 +74,7 @@ static bool parse_line(const Scan *scan, const char *line, size_t length, size_t
         return false;
     }
     if (version != 0 && json_get_string(row, "key") != NULL &&
-        status_named(json_get_string(row, "status")) != STATUS_COUNT) {
+        row_status_named(json_get_string(row, "status")) != STATUS_COUNT) {
         scan->visit(row, scan->context);
     } else {
         (void)fprintf(stderr, "%s:%zu: warning: this is no row, and is passed over\n", scan->path,
@@ -102,12 +110,18 @@ bool journal_read(const char *folder, RowVisitor visit, void *context, GError **
     return scan_lines(&(Scan){.path = path, .visit = visit, .context = context}, error);
 }
 
+json_t *journal_read_settings(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, SETTINGS_NAME, NULL);
+    return json_load_file(path, 0, NULL);
+}
+
 static void remember(Journal *journal, const char *key, RowStatus status) {
     g_hash_table_insert(journal->statuses, g_strdup(key), GUINT_TO_POINTER(status + 1));
 }
 
 static void remember_row(json_t *row, void *journal) {
-    remember(journal, json_get_string(row, "key"), status_named(json_get_string(row, "status")));
+    remember(journal, json_get_string(row, "key"),
+             row_status_named(json_get_string(row, "status")));
 }
 
 /* Our own rows begin with all that resuming needs, and end with their list of workers. */
@@ -118,10 +132,10 @@ static bool remember_own_line(const char *line, size_t length, void *journal) {
     if (strlen(line) != length || !g_str_has_suffix(line, "]}\n") ||
         sscanf(line, "{\"journal\":1,\"key\":\"%32[0-9a-f]\",\"status\":\"%15[a-z]", key, name) !=
             2 ||
-        status_named(name) == STATUS_COUNT) {
+        row_status_named(name) == STATUS_COUNT) {
         return false;
     }
-    remember(journal, key, status_named(name));
+    remember(journal, key, row_status_named(name));
     return true;
 }
 
@@ -132,7 +146,7 @@ static bool agree_on_settings(const Journal *journal, const char *folder, const 
     if (journal->size == 0) {
         return file_write_json(path, settings, error);
     }
-    g_autoptr(json_t) earlier = json_load_file(path, 0, NULL);
+    g_autoptr(json_t) earlier = journal_read_settings(folder);
     if (!json_equal(earlier, settings)) {
         g_set_error(
             error, JOURNAL_ERROR, 0,

@@ -6,6 +6,7 @@
 
 #define JOURNAL_ERROR g_quark_from_static_string("facet-journal-error")
 #define JOURNAL_NAME "results.jsonl"
+#define SETTINGS_NAME "settings.json"
 
 enum { JOURNAL_VERSION = 1, JOURNAL_KEY_LENGTH = 32 };
 
@@ -21,15 +22,21 @@ typedef enum {
 
 extern const char *const row_status_names[STATUS_COUNT];
 
+/* STATUS_COUNT if there is none of that name. */
+RowStatus row_status_named(const char *name);
+
 /* `expected` is NULL, "TRUE", "FALSE", or such as "FALSE(valid-deref)". A FALSE that names another
  * property than the expected one is STATUS_UNKNOWN, as in the competition. */
 RowStatus row_status_of(const char *verdict, const char *expected);
 
-/* Calls `visit` for each row of the journal in `folder`, in order; it may keep the row with
- * json_incref. A torn last line is passed over, and so, with a warning, is a damaged one. False,
+/* Calls `visit` for each row of the journal in `folder`, in order; the row may lack its
+ * `workers`. A torn last line is passed over, and so, with a warning, is a damaged one. False,
  * with `error` set, if the file cannot be read or is of another version. */
 typedef void (*RowVisitor)(json_t *row, void *context);
 bool journal_read(const char *folder, RowVisitor visit, void *context, GError **error);
+
+/* What the sweep in `folder` was begun with, or NULL if that cannot be read. */
+json_t *journal_read_settings(const char *folder);
 
 typedef struct Journal Journal;
 

@@ -8,12 +8,9 @@
 #include "shared/frontend/c/mutex_kinds.h"
 #include "shared/frontend/temporal.h"
 #include "shared/frontend/text_file.h"
+#include "shared/system/embed.h"
 
 /* The library's bitcode for each data model lies inside the executable. */
-#define EMBED(name, path)                                                                          \
-    __asm__(".section .rodata\n.balign 8\n" #name ":\n.incbin \"" path "\"\n" #name                \
-            "_end:\n.previous");                                                                   \
-    extern const char name[], name##_end[] /* NOLINT(bugprone-macro-parentheses): a declarator */
 EMBED(facet_library_32, FACET_LIBRARY_DIRECTORY "/library32.bc");
 EMBED(facet_library_64, FACET_LIBRARY_DIRECTORY "/library64.bc");
 
