@@ -96,7 +96,8 @@ static RunOutcome run_on(Guesser *guesser, uint32_t node) {
 
 /* False if a run reaches the bad node. */
 static bool run_from_entry(Guesser *guesser) {
-    for (unsigned run = 0, idle = 0; run < MAX_RUNS && idle < IDLE_RUNS; run++) {
+    for (unsigned run = 0, idle = 0;
+         run < MAX_RUNS && idle < IDLE_RUNS && !prover_is_late(guesser->prover); run++) {
         sample_reset(guesser->sample);
         RunOutcome outcome = run_on(guesser, FLOW_ENTRY);
         if (outcome == RUN_BAD) {
@@ -226,7 +227,8 @@ static bool make_inductive(Guesser *guesser) {
         ArcOutcome outcome = check_arc(guesser, flow_arc(guesser->flow, i));
         guesser->is_unchecked[i] |= outcome == ARC_WEAKENED;
         counterexamples += outcome == ARC_WEAKENED;
-        if (outcome == ARC_HOPELESS || counterexamples > MAX_COUNTEREXAMPLES) {
+        if (outcome == ARC_HOPELESS || counterexamples > MAX_COUNTEREXAMPLES ||
+            prover_is_late(guesser->prover)) {
             return false;
         }
     }

@@ -1,9 +1,13 @@
 #include "portfolio/invariants/prover.h"
 
+#include <time.h>
+
 #include "shared/program/ranges.h"
 
 /* How many questions may go into making one explanation smaller, and how much into each. */
 enum { MAX_SHRINKING_QUESTIONS = 40, SHRINKING_EFFORT_MS = 2 };
+
+double processor_ms(void) { return (double)clock() * 1000 / CLOCKS_PER_SEC; }
 
 void prover_assume_ranges(Prover *prover, Term formula) {
     solver_assert(prover->solver, program_ranges(prover->program, formula));
@@ -39,7 +43,6 @@ static void assume(Prover *prover, Term formula) {
 SolverAnswer prover_open(Prover *prover, Term formula) {
     solver_push(prover->solver);
     assume(prover, formula);
-    prover->question_count++;
     return solver_check(prover->solver, 0, NULL);
 }
 
@@ -52,7 +55,6 @@ static bool is_refuted(Prover *prover, size_t count, const Term *premises, const
             terms_append(assumed, premises[i]);
         }
     }
-    prover->question_count++;
     if (solver_check(prover->solver, assumed->len, (Term *)assumed->pdata) != SOLVER_UNSAT) {
         return false;
     }

@@ -7,9 +7,16 @@
 typedef struct {
     const Program *program;
     Solver *solver;
-    uint64_t question_count; /* a measure of the work done so far */
-    Term any_index;          /* as instance.h has it; NULL if no fact may speak of all cells */
+    double deadline_ms; /* by processor_ms, for those who ask many questions; 0 is none */
+    Term any_index;     /* as instance.h has it; NULL if no fact may speak of all cells */
 } Prover;
+
+/* The processor time that this process has used. */
+double processor_ms(void);
+
+static inline bool prover_is_late(const Prover *prover) {
+    return prover->deadline_ms > 0 && processor_ms() > prover->deadline_ms;
+}
 
 /* Asserts the ranges of the variables and cells that `formula` reads. */
 void prover_assume_ranges(Prover *prover, Term formula);

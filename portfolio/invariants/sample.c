@@ -4,11 +4,12 @@
 #include "shared/term/interval.h"
 
 enum {
-    MAX_TRIES = 8,      /* to make one guard true */
-    SHARED_DEPTH = 5,   /* deeper terms are evaluated once, as they may share subterms */
-    MAX_DEPTH = 400,    /* of the recursion */
-    MAX_OVERSHOOT = 6,  /* of a value that is aimed past a bound */
-    ARENA_CHUNK = 1024, /* values */
+    MAX_TRIES = 8,         /* to make one guard true */
+    SHARED_DEPTH = 5,      /* deeper terms are evaluated once, as they may share subterms */
+    MAX_DEPTH = 400,       /* of the recursion */
+    MAX_STEERED_DEPTH = 9, /* of a formula whose parts are made true one by one */
+    MAX_OVERSHOOT = 6,     /* of a value that is aimed past a bound */
+    ARENA_CHUNK = 1024,    /* values */
 };
 
 /* A number, or an array. An array is a list of cells over a `filler` or over open cells; a store
@@ -302,14 +303,42 @@ static bool narrow(Sample *sample, Term comparison) {
     return !interval_is_empty(allowed);
 }
 
-static void undo_narrowings(Sample *sample) {
-    for (guint i = sample->narrowings->len; i-- > 0;) {
+static void undo_narrowings_from(Sample *sample, guint first) {
+    for (guint i = sample->narrowings->len; i-- > first;) {
         Narrowing narrowing = g_array_index(sample->narrowings, Narrowing, i);
         narrowing.value->range = narrowing.before;
     }
+    g_array_set_size(sample->narrowings, first);
+}
+
+static bool satisfy(Sample *sample, Term guard);
+
+static bool satisfy_all(Sample *sample, Term conjunction) {
+    bool holds = true;
+    for (uint32_t i = 0; holds && i < conjunction->arity; i++) {
+        holds = satisfy(sample, conjunction->arguments[i]);
+    }
+    return holds;
+}
+
+static bool satisfy_any(Sample *sample, Term disjunction) {
+    guint drawn = sample->drawn->len;
+    guint narrowed = sample->narrowings->len;
+    uint32_t start = (uint32_t)g_rand_int_range(sample->random, 0, (gint)disjunction->arity);
+    for (uint32_t i = 0; i < disjunction->arity; i++) {
+        if (satisfy(sample, disjunction->arguments[(start + i) % disjunction->arity])) {
+            return true;
+        }
+        undo_narrowings_from(sample, narrowed);
+        reopen_from(sample, drawn);
+    }
+    return false;
 }
 
 static bool satisfy(Sample *sample, Term guard) {
+    if (guard->depth <= MAX_STEERED_DEPTH && (guard->kind == TERM_AND || guard->kind == TERM_OR)) {
+        return (guard->kind == TERM_AND ? satisfy_all : satisfy_any)(sample, guard);
+    }
     guint first = sample->drawn->len;
     bool is_comparison = guard->kind == TERM_IS_ZERO || guard->kind == TERM_AT_MOST_ZERO;
     if (is_comparison && narrow(sample, guard)) {
@@ -351,7 +380,7 @@ bool sample_run(Sample *sample, const Effect *effect) {
     if (can_run) {
         g_ptr_array_set_size(sample->drawn, 0);
     } else {
-        undo_narrowings(sample);
+        undo_narrowings_from(sample, 0);
     }
     g_array_set_size(sample->narrowings, 0);
     reopen_from(sample, 0);

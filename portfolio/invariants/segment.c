@@ -104,13 +104,15 @@ static GPtrArray *positions_in(Term array, const GPtrArray *reads, const GPtrArr
  * a queue, the last cell may differ from the rest. */
 static void add_ranges_of(const Flow *flow, Term any_index, const GPtrArray *positions,
                           const GPtrArray *counters, const GPtrArray *facts, Segments *segments) {
+    g_autoptr(GPtrArray) starts = g_ptr_array_new();
+    for (guint i = 0; i < positions->len; i++) {
+        add_starts(flow, terms_at(positions, i), counters, starts);
+    }
     for (guint i = 0; i < positions->len; i++) {
         Term position = terms_at(positions, i);
         add_ranges(any_index, positions, position, segments);
         add_ranges(any_index, positions, term_subtract(position, term_integer(1)), segments);
-        g_autoptr(GPtrArray) starts = g_ptr_array_new();
         g_autoptr(GPtrArray) ends = g_ptr_array_new();
-        add_starts(flow, position, counters, starts);
         terms_add(ends, position);
         add_limits(facts, position, counters, ends);
         for (guint j = 0; j < ends->len; j++) {

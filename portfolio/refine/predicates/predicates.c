@@ -1,7 +1,5 @@
 #include "portfolio/refine/predicates/predicates.h"
 
-#include <time.h>
-
 #include "portfolio/invariants/invariants.h"
 #include "portfolio/invariants/spacer.h"
 #include "portfolio/refine/predicates/annotation.h"
@@ -16,7 +14,10 @@ enum {
     EXPLAIN_EFFORT_MS = 200,
     SPACER_EFFORT_MS = 500,
     WASTE_DIVISOR = 8,
+    /* One guess may take this long, or else this share of the time so far. */
+    FIRST_PATIENCE_MS = 60,
 };
+static const double PATIENCE_SHARE = 0.5;
 
 /* Dear levels start in debt, so that they wait until the cheap ones have had their chance. */
 static const double head_starts_ms[GUESS_LEVEL_COUNT] = {[GUESS_PLAIN] = 100,
@@ -56,8 +57,6 @@ struct PredicateSource {
     bool has_toured;
     Tour *tour; /* may be NULL even then */
 };
-
-static double processor_ms(void) { return (double)clock() * 1000 / CLOCKS_PER_SEC; }
 
 PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduction,
                                       uint64_t seed) {
@@ -118,12 +117,16 @@ static bool prove_program(PredicateSource *source, const PathProgram *program,
     for (GuessLevel level = 0; level < level_count; level++) {
         if (!(failed & 1U << level) && can_afford(source, level)) {
             double start_ms = processor_ms();
+            source->prover.deadline_ms =
+                start_ms + MAX(FIRST_PATIENCE_MS, (start_ms - source->start_ms) * PATIENCE_SHARE);
             InvariantStatus status = find_proof(source, program, level, predicates);
             if (status == INVARIANTS_FOUND) {
                 return true;
             }
             source->wasted_ms[level] += processor_ms() - start_ms;
-            failed |= status == INVARIANTS_NONE ? G_MAXUINT : 1U << level;
+            if (!prover_is_late(&source->prover)) {
+                failed |= status == INVARIANTS_NONE ? G_MAXUINT : 1U << level;
+            }
             g_hash_table_insert(source->failed, key, GUINT_TO_POINTER(failed));
         }
     }
@@ -144,7 +147,7 @@ static bool prove_loops(PredicateSource *source, const Trace *trace, GPtrArray *
     }
     return can_afford(source, GUESS_PLAIN) &&
            ((source->tour != NULL &&
-             prove_graph(source, tour_graph(source->tour, trace), predicates)) ||
+             prove_graph(source, tour_graph(source->tour, &source->prover, trace), predicates)) ||
             prove_graph(source, control_graph_new(trace, &source->reduction), predicates) ||
             prove_graph(source, control_graph_new(trace, NULL), predicates));
 }

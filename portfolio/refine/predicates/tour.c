@@ -176,6 +176,44 @@ void tour_free(Tour *tour) {
     g_free(tour);
 }
 
+/* Appends the road to `prefix` if they can run together. */
+static bool extend(Prover *prover, GPtrArray *prefix, const Road *road) {
+    guint length = prefix->len;
+    if (road->edge.condition != NULL) {
+        g_ptr_array_add(prefix, (gpointer)road->edge.condition);
+    }
+    g_ptr_array_add(prefix, (gpointer)road->edge.transition);
+    if (road->is_taken && road->edge.condition == NULL) {
+        return true; /* if not, that shows at the next new road */
+    }
+    g_autoptr(Path) path =
+        path_new(prover->program, prefix->len, (const Transition *const *)prefix->pdata);
+    bool can_run = prover_open(prover, terms_conjunction(path->effect.guards)) == SOLVER_SAT;
+    solver_pop(prover->solver);
+    g_ptr_array_set_size(prefix, (gint)(can_run ? prefix->len : length));
+    return can_run;
+}
+
+/* Takes the roads that random runs have missed, and that the trace shows to be open. */
+static void follow_trace(Tour *tour, Prover *prover, const Trace *trace) {
+    g_autoptr(GPtrArray) prefix = g_ptr_array_new();
+    g_ptr_array_add(prefix, (gpointer)tour->reduction->start);
+    uint32_t state = 0;
+    for (size_t position = 1; position + 1 < MIN(trace->length, MAX_RUN_LENGTH) && state != NO_ID;
+         position++) {
+        const GArray *roads = roads_from(tour, state);
+        state = NO_ID;
+        for (guint i = 0; i < roads->len && state == NO_ID; i++) {
+            Road *road = road_at(roads, i);
+            if (road->edge.transition == trace->transitions[position] &&
+                extend(prover, prefix, road)) {
+                road->is_taken = true;
+                state = road->edge.target;
+            }
+        }
+    }
+}
+
 /* Adds to `exits` the roads by which the trace can leave the taken ones. It is in several states at
  * once where it does not say which case of a conditional edge it takes. */
 static void find_exits(const Tour *tour, const Trace *trace, GPtrArray *exits) {
@@ -207,7 +245,8 @@ static void add_road(GPtrArray *graph, uint32_t node, const Road *road, Link lin
     control_graph_link(graph, node, link);
 }
 
-GPtrArray *tour_graph(const Tour *tour, const Trace *trace) {
+GPtrArray *tour_graph(Tour *tour, Prover *prover, const Trace *trace) {
+    follow_trace(tour, prover, trace);
     g_autoptr(GPtrArray) exits = g_ptr_array_new();
     find_exits(tour, trace, exits);
     if (exits->len == 0) {

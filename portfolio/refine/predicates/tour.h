@@ -5,6 +5,7 @@
  * out the others at once, is small and general. */
 #pragma once
 
+#include "portfolio/invariants/prover.h"
 #include "portfolio/refine/predicates/control_graph.h"
 
 typedef struct Tour Tour;
@@ -13,7 +14,8 @@ typedef struct Tour Tour;
 Tour *tour_new(const ReductionView *reduction, GRand *random);
 void tour_free(Tour *tour);
 
-/* As control_graph_new. An edge that no run took leads to FLOW_BAD. All links to there are
- * optional, but for those that the trace needs ruled out. NULL if the reduction has no such trace.
+/* Adds to the tour the part of the trace that can run, and returns a graph as control_graph_new
+ * does. An edge that no run took leads to FLOW_BAD. All links to there are optional, but for those
+ * that the trace needs ruled out. NULL if the reduction has no such trace.
  */
-GPtrArray *tour_graph(const Tour *tour, const Trace *trace);
+GPtrArray *tour_graph(Tour *tour, Prover *prover, const Trace *trace);
