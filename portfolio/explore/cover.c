@@ -3,7 +3,12 @@
 #include "portfolio/explore/anonymity.h"
 #include "shared/simplify/simplify.h"
 
-enum { FEW_THREADS = 3 };
+enum {
+    FEW_THREADS = 3,
+    /* Searches that end seldom go past these; loops over inputs and counters without bound do. */
+    USUAL_DEPTH = 1000,
+    USUAL_SYMBOLIC_EFFORT = 1000000,
+};
 
 struct Cover {
     ExhaustionPlan plan;
@@ -36,12 +41,17 @@ CoverTally cover_tally(const Cover *cover) {
     tally.bytes += cover->past.bytes;
     tally.solver_calls += cover->past.solver_calls;
     tally.effort += cover->past.effort;
+    tally.symbolic_effort += cover->past.symbolic_effort;
     return tally;
 }
 
 const char *cover_doubt(const Cover *cover) { return cover->doubt; }
 
-bool cover_is_promising(const Cover *cover) { return !cover->doubt && !cover->is_crowded; }
+bool cover_is_promising(const Cover *cover) {
+    CoverTally tally = cover_tally(cover);
+    bool is_mostly_symbolic = tally.symbolic_effort > MAX(USUAL_SYMBOLIC_EFFORT, tally.effort / 2);
+    return !cover->doubt && !cover->is_crowded && !is_mostly_symbolic && tally.depth <= USUAL_DEPTH;
+}
 
 static void begin_search(Cover *cover) {
     if (!cover->relaxed) {

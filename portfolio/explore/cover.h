@@ -27,7 +27,7 @@ void cover_expect_crowd(Cover *cover);
 /* NULL, or why covering all runs will be no proof. */
 const char *cover_doubt(const Cover *cover);
 
-/* False while a proof is barred, or there are many threads. */
+/* False while a proof is barred, or the states seem to have no end. */
 bool cover_is_promising(const Cover *cover);
 
 CoverTally cover_tally(const Cover *cover);

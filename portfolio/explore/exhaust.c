@@ -22,6 +22,8 @@ struct Exhaustion {
     Pool states;
     PoolId current; /* the state that is being expanded */
     PoolId next;
+    PoolId level_end; /* where the states of the next depth begin */
+    uint32_t depth;
     PoolId woken; /* 0, or a state to expand again before `next` */
     uint64_t expanded_count, thread_visits;
     /* The states that were queued when the space was split are dealt out to the parts in turn. */
@@ -187,6 +189,23 @@ static uint64_t effort_of(const Exhaustion *self) {
     return self->graph->step_count + self->thread_visits + paths_effort(self->graph->cases.paths);
 }
 
+static void move_on(Exhaustion *self) {
+    Slumber *slumber = self->graph->slumber;
+    if (self->woken == 0) {
+        self->next = pool_next(&self->states, self->next);
+        self->expanded_count++;
+    }
+    bool ends_level = self->next >= self->level_end;
+    if (ends_level || self->successor_count >= BATCH || slumber) {
+        store_successors(self);
+    }
+    if (ends_level) {
+        self->level_end = (PoolId)self->states.used;
+        self->depth++;
+    }
+    self->woken = slumber ? slumber_take_woken(slumber) : 0;
+}
+
 ExhaustionStatus exhaustion_advance(Exhaustion *self, uint64_t effort, Witness *witness) {
     uint64_t end = effort_of(self) + effort;
     while (self->woken != 0 || self->next < self->states.used) {
@@ -198,15 +217,7 @@ ExhaustionStatus exhaustion_advance(Exhaustion *self, uint64_t effort, Witness *
             *witness = confirm(self, state);
             return witness->schedule ? EXHAUSTION_REFUTED : EXHAUSTION_DOUBTED;
         }
-        if (self->woken == 0) {
-            self->next = pool_next(&self->states, self->next);
-            self->expanded_count++;
-        }
-        if (self->successor_count >= BATCH || self->next == self->states.used ||
-            self->graph->slumber) {
-            store_successors(self);
-        }
-        self->woken = self->graph->slumber ? slumber_take_woken(self->graph->slumber) : 0;
+        move_on(self);
     }
     return EXHAUSTION_COMPLETE;
 }
@@ -218,6 +229,6 @@ ExhaustionTally exhaustion_tally(const Exhaustion *self) {
                              .bytes = pool_bytes(&self->states) + pool_bytes(&graph->packer.parts) +
                                       pool_bytes(&graph->world->calculator.arrays),
                              .solver_calls = paths_solver_calls(graph->cases.paths),
-                             .effort = effort_of(self),
+                             .effort = effort_of(self), .symbolic_effort = paths_effort(graph->cases.paths), .depth = self->depth,
                              .has_hit_limit = graph->has_hit_limit};
 }

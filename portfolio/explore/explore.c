@@ -29,7 +29,7 @@ enum {
     FIRST_SLICE = 2000,
     LONGEST_SLICE = 500000,
     PROOF_PER_HUNT = 3, /* while a proof is in reach, and else the other way round */
-    HOPELESS = 4000000, /* without a proof in reach */
+    HOPELESS = 1000000, /* without a proof in reach */
 };
 
 typedef struct {
@@ -38,7 +38,8 @@ typedef struct {
     Hunt *hunt;   /* likewise for bugs */
     CoverTally counted;
     uint64_t counted_runs;
-    const char *barred;
+    uint64_t in_vain; /* the effort since a proof went out of reach */
+    bool is_covered;
 } Search;
 
 static void report_counts(Search *search) {
@@ -57,35 +58,44 @@ static void report_counts(Search *search) {
     }
 }
 
-/* Returns whether the search is over. */
+static bool is_proof_in_reach(const Search *search) {
+    return search->cover && !search->is_covered && cover_is_promising(search->cover);
+}
+
+static void advance_cover(Search *search, uint64_t effort, Outcome *outcome) {
+    if (search->hunt && hunt_most_threads(search->hunt) >= MANY_THREADS) {
+        cover_expect_crowd(search->cover);
+    }
+    effort = is_proof_in_reach(search) ? PROOF_PER_HUNT * effort : effort / PROOF_PER_HUNT;
+    search->is_covered = cover_advance(search->cover, effort, &outcome->counterexample);
+    if (!outcome->reason && cover_doubt(search->cover)) {
+        outcome->reason = cover_doubt(search->cover);
+        search->port->bar_true(search->port, outcome->reason);
+    }
+}
+
+/* Returns whether the search is over. A cover that ends in doubt has tried only a few runs to each
+ * bad state, so the hunt goes on for a while. */
 static bool take_slice(Search *search, uint64_t effort, Outcome *outcome) {
     if (search->hunt) {
-        bool is_deep_in_proof =
-            search->cover && cover_is_promising(search->cover) && effort == LONGEST_SLICE;
-        outcome->counterexample =
-            hunt_advance(search->hunt, is_deep_in_proof ? effort / 2 : effort);
+        bool is_deep_in_proof = effort == LONGEST_SLICE && is_proof_in_reach(search);
+        outcome->counterexample = hunt_advance(search->hunt, is_deep_in_proof ? effort / 2 : effort);
     }
-    bool is_over = outcome->counterexample != NULL;
-    if (!is_over && search->cover) {
-        if (search->hunt && hunt_most_threads(search->hunt) >= MANY_THREADS) {
-            cover_expect_crowd(search->cover);
-        }
-        bool is_in_reach = cover_is_promising(search->cover);
-        is_over = cover_advance(search->cover,
-                                is_in_reach ? PROOF_PER_HUNT * effort : effort / PROOF_PER_HUNT,
-                                &outcome->counterexample);
-        outcome->reason = cover_doubt(search->cover);
+    if (!outcome->counterexample && search->cover && !search->is_covered) {
+        advance_cover(search, effort, outcome);
     }
-    if (outcome->reason && !search->barred) {
-        search->barred = outcome->reason;
-        search->port->bar_true(search->port, outcome->reason);
+    bool had_hope = search->in_vain < HOPELESS;
+    search->in_vain += is_proof_in_reach(search) ? 0 : effort;
+    if (had_hope && search->in_vain >= HOPELESS) {
+        search->port->yield(search->port);
     }
     if (outcome->counterexample) {
         outcome->verdict = VERDICT_FALSE;
-    } else if (is_over && !outcome->reason) {
+    } else if (search->is_covered && !outcome->reason) {
         outcome->verdict = VERDICT_TRUE;
     }
-    return is_over;
+    return outcome->verdict != VERDICT_UNKNOWN ||
+           (search->is_covered && (!search->hunt || search->in_vain >= HOPELESS));
 }
 
 static Pruning pruning_of(const Strategy *strategy) {
@@ -104,16 +114,10 @@ static Outcome explore(const Program *program, const Strategy *strategy, Port *p
     search.cover = goal != GOAL_BUGS ? cover_new(layout, pruning_of(strategy)) : NULL;
     search.hunt = goal != GOAL_PROOF ? hunt_new(layout, strategy->seed + strategy->part) : NULL;
     Outcome outcome = {0};
-    uint64_t in_vain = 0;
     for (uint64_t effort = FIRST_SLICE; !take_slice(&search, effort, &outcome);
          effort = MIN(2 * effort, LONGEST_SLICE)) {
         if (effort == LONGEST_SLICE) {
             report_counts(&search);
-        }
-        bool had_hope = in_vain < HOPELESS;
-        in_vain += search.cover && cover_is_promising(search.cover) ? 0 : effort;
-        if (had_hope && in_vain >= HOPELESS) {
-            port->yield(port);
         }
     }
     report_counts(&search);

@@ -12,7 +12,7 @@ enum {
     MAX_PAUSE_IN_OPENING = 1 << 12, /* steps from one create to the next */
 
     SYMBOLIC_DELAY = 50000, /* the effort before the first run with symbols */
-    SYMBOLIC_SHARE = 3,     /* such runs get one part in this many */
+    SYMBOLIC_SHARE = 4,     /* such runs get one part in this many */
 };
 
 struct Hunt {
@@ -102,6 +102,7 @@ static void play_run(Hunt *hunt) {
     hunt->scale_efforts[scale] += was_symbolic ? 0 : walk->effort - before;
     hunt->wants_opening |= !is_from_opening && walk->world->thread_count >= CROWD;
     hunt->run_count++;
+    walk->effort++;
     sampler_vary(&walk->sampler);
     hunt->symbolic_effort += was_symbolic ? walk->effort - before : 0;
     if (walk->effort > SYMBOLIC_DELAY + SYMBOLIC_SHARE * hunt->symbolic_effort) {

@@ -1,5 +1,7 @@
 #include "portfolio/explore/path.h"
 
+#include <time.h>
+
 #include "shared/solver/solver.h"
 
 enum {
@@ -8,8 +10,7 @@ enum {
     /* Efforts. */
     LOOK_UP = 10,
     GUESS_PER_TERM = 20,
-    SOLVER_CALL = 5000,
-    SOLVER_PER_TERM = 200,
+    NANOSECONDS_PER_EFFORT = 60,
 };
 
 struct Paths {
@@ -117,7 +118,15 @@ static Model *read_model(const Paths *paths, Term formula) {
     return g_steal_pointer(&model);
 }
 
+static uint64_t processor_nanoseconds(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return ((uint64_t)now.tv_sec * G_TIME_SPAN_SECOND * 1000) + (uint64_t)now.tv_nsec;
+}
+
+/* Questions differ in cost by a factor of thousands, so they are charged by the clock. */
 static bool ask_solver(Paths *paths, Term formula, Model **model) {
+    uint64_t start = processor_nanoseconds();
     if (!paths->solver) {
         paths->solver = solver_new(QUESTION_MS);
     }
@@ -130,6 +139,7 @@ static bool ask_solver(Paths *paths, Term formula, Model **model) {
         *model = read_model(paths, formula);
     }
     solver_pop(paths->solver);
+    paths->effort += (processor_nanoseconds() - start) / NANOSECONDS_PER_EFFORT;
     paths->has_given_up |= answer == SOLVER_UNKNOWN;
     return answer != SOLVER_UNSAT;
 }
@@ -147,7 +157,6 @@ static bool may_hold(Paths *paths, Term formula, Model **model) {
     paths->effort += GUESS_PER_TERM * ranges.size;
     g_autoptr(Model) guess = model_guess(paths->program, formula);
     if (!guess) {
-        paths->effort += SOLVER_CALL + SOLVER_PER_TERM * ranges.size;
         return ask_solver(paths, in_range, model);
     }
     if (model) {

@@ -186,7 +186,7 @@ void run_play(Run *run, uint32_t limit) {
     bool has_reserve = crowd > 1 && limit / MAX_CAST > crowd;
     uint64_t end = walk->effort + (uint64_t)limit * (walk->sampler.symbolic_variables ? 256 : 8);
     uint32_t length = 0;
-    while (length < limit && walk->effort < end && !walk->counterexample) {
+    while (length < limit && walk->effort < end && !walk->counterexample && !walk->rests_on_guess) {
         bool is_late = run->held != NO_ID && length > limit / 4 * 3 && !run->is_atomic;
         if (!is_late && (run->is_atomic || !do_all_spin(run)) && take_turn(run, length)) {
             length++;

@@ -103,6 +103,7 @@ static Value draw(Chooser *chooser, VariableId id) {
     if (variable->kind == VARIABLE_FRESH) {
         return FIRST_FRESH + world_count_up(sampler->world, SHARED_NEXT_NAME);
     }
+    sampler->has_guessed |= variable->kind == VARIABLE_GUESS;
     if ((sampler->symbolic_variables & term_variable_bit(id)) && !has_two_values(variable)) {
         Value number = world_count_up(sampler->world, SHARED_NEXT_SYMBOL);
         return value_box(symbol_new(sampler->world->program, (uint32_t)number, id));

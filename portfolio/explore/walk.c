@@ -5,7 +5,7 @@ enum { INPUT_ATTEMPTS = 12, MAX_DOUBTS = 8, WORDS_PER_STEP = 4 };
 static bool confirm(const Violation *violation, Value condition, void *context) {
     Walk *walk = context;
     uint8_t *doubts = &walk->doubts[violation_key(walk->world->program, violation)];
-    if (*doubts < MAX_DOUBTS && !violation_is_unsupported(violation)) {
+    if (*doubts < MAX_DOUBTS && !walk->rests_on_guess && !violation_is_unsupported(violation)) {
         ++*doubts;
         Term formula =
             term_and(world_path(walk->world), value_to_term(NULL, condition, SORT_BOOLEAN));
@@ -44,18 +44,20 @@ static void watch_first_thread(Walk *walk) {
 void walk_start(Walk *walk) {
     Pool *arrays = &walk->world->calculator.arrays;
     arrays->used = POOL_FIRST;
+    walk->rests_on_guess = false;
     world_start(walk->world);
     walk->effort += (walk->world->layout->shared_count + arrays->used) / WORDS_PER_STEP;
     watch_first_thread(walk);
 }
 
 WalkMark walk_mark(const Walk *walk) {
-    return (WalkMark){world_mark(walk->world), walk->world->calculator.arrays.used};
+    return (WalkMark){world_mark(walk->world), walk->world->calculator.arrays.used, walk->rests_on_guess};
 }
 
 void walk_rewind(Walk *walk, WalkMark mark) {
     world_rewind(walk->world, mark.world);
     walk->world->calculator.arrays.used = mark.array_words;
+    walk->rests_on_guess = mark.rests_on_guess;
     watch_first_thread(walk);
 }
 
@@ -121,6 +123,7 @@ static void take(Walk *walk, uint32_t thread, const Action *action, uint32_t par
     World *world = walk->world;
     size_t first = world->undo_count;
     world_take(world, thread, action, partner);
+    walk->rests_on_guess |= walk->sampler.has_guessed;
     for (const Undo *undo = world->undo + first; undo < world->undo + world->undo_count; undo++) {
         uint64_t change = (uint64_t)*undo->place - (uint64_t)undo->value;
         walk->fingerprint += change * (hash_mix(1, (uintptr_t)undo->place) | 1U);
@@ -134,6 +137,7 @@ static const Step *try_moves(Walk *walk, uint32_t thread, const Place *place) {
         const Action *action = &place->moves[index];
         uint32_t partner = NO_ID;
         walk->effort++;
+        walk->sampler.has_guessed = false;
         if ((walk->allows_spurious || !action->step->is_spurious) &&
             assume(walk, world_attempt(world, thread, action)) &&
             (!place->is_join || find_partner(walk, action, &partner))) {
