@@ -18,7 +18,7 @@ const Axis commute_axis = {"commute", "when two steps may be swapped", commute_v
                            G_N_ELEMENTS(commute_values)};
 
 static const AxisValue sleep_values[] = {
-    [SLEEP_MEMBRANE] = {"membrane", NULL, "sleep sets and weakly persistent membranes"},
+    [SLEEP_MEMBRANE] = {"membrane", NULL, "sleep sets, weakly persistent membranes and symmetry"},
     [SLEEP_NONE] = {"none", NULL, "no reduction"},
     [SLEEP_SETS] = {"sets", NULL, "the sleep set is part of the state"},
     [SLEEP_REVISIT] = {"revisit", NULL, "one state, entered again with a smaller sleep set"},

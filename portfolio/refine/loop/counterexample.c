@@ -22,6 +22,7 @@ typedef struct {
     ThreadName names[MAX_THREADS]; /* of the thread that is in each slot now */
     uint32_t drawn[MAX_THREADS];   /* how many fresh numbers each slot has counted off */
     GHashTable *used_names;
+    LocationId locations[MAX_THREADS];
 } Writer;
 
 /* The solver keeps only the cells that are read in range; the others may hold anything. */
@@ -85,6 +86,26 @@ static void start_child(Writer *writer, const Part *part, const GArray *inputs) 
     }
 }
 
+/* The search keeps twins sorted, so the thread in a slot may since have been exchanged for one. */
+static void bring_twins(Writer *writer, const Twins *twins, const Control *control) {
+    for (ThreadSet rest = twins->all; rest;) {
+        unsigned slot = thread_set_take(&rest);
+        for (ThreadSet later = rest & twins->of_slot[slot];
+             later && control->locations[slot] != NO_ID &&
+             writer->locations[slot] != control->locations[slot];) {
+            unsigned twin = thread_set_take(&later);
+            if (control->locations[twin] != NO_ID) {
+                ThreadName name = writer->names[slot];
+                LocationId location = writer->locations[slot];
+                writer->names[slot] = writer->names[twin];
+                writer->locations[slot] = writer->locations[twin];
+                writer->names[twin] = name;
+                writer->locations[twin] = location;
+            }
+        }
+    }
+}
+
 static void add_part(Writer *writer, const Action *action, const Part *part, const GArray *inputs) {
     const Step *step = program_step(&writer->instances->program, part->step);
     bool is_join = step->kind == STEP_JOIN;
@@ -94,14 +115,18 @@ static void add_part(Writer *writer, const Action *action, const Part *part, con
     schedule_add_move(writer->schedule, writer->names[part->thread], part->step,
                       is_join ? writer->names[thread_set_first(part->partners)] : THREAD_NONE);
     bind_inputs(writer, part->thread, step, inputs);
+    writer->locations[part->thread] = step->to;
     if (step->kind == STEP_CREATE) {
+        writer->locations[thread_set_first(part->partners)] =
+            program_routine(&writer->instances->program, step->started)->entry;
         start_child(writer, part, inputs);
     }
 }
 
-Schedule *counterexample_of(const Instances *instances, const GArray *path, const Values *values) {
+Schedule *counterexample_of(const Instances *instances, const Twins *twins, const GArray *path,
+                            const Values *values) {
     g_autoptr(GHashTable) used_names = g_hash_table_new(NULL, NULL);
-    Writer writer = {instances, schedule_new(), {THREAD_MAIN}, {0}, used_names};
+    Writer writer = {instances, schedule_new(), {THREAD_MAIN}, {0}, used_names, {0}};
     for (guint i = 0; i < values->initial->len; i++) {
         Binding binding = g_array_index(values->initial, Binding, i);
         if (binding.variable < instances->first_added) {
@@ -112,6 +137,7 @@ Schedule *counterexample_of(const Instances *instances, const GArray *path, cons
     }
     for (guint i = 1; i < path->len; i++) {
         const Action *action = path_leg(path, i)->action;
+        bring_twins(&writer, twins, path_leg(path, i)->from);
         for (uint32_t j = 0; j < action->part_count; j++) {
             add_part(&writer, action, &action->parts[j], values->inputs->pdata[i]);
         }

@@ -13,4 +13,5 @@ Values *values_new(size_t length);
 void values_free(Values *values);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Values, values_free)
 
-Schedule *counterexample_of(const Instances *instances, const GArray *path, const Values *values);
+Schedule *counterexample_of(const Instances *instances, const Twins *twins, const GArray *path,
+                            const Values *values);

@@ -40,7 +40,8 @@ static void give_up_alarm(Stage *stage, const Action *alarm, const char *reason)
 static bool accept_run(Stage *stage, const Instances *instances, const GArray *path,
                        const Values *values) {
     const Action *alarm = path_leg(path, path->len - 1)->action;
-    g_autoptr(Schedule) schedule = counterexample_of(instances, path, values);
+    g_autoptr(Schedule) schedule =
+        counterexample_of(instances, &stage->product->twins, path, values);
     Replay run = replay(stage->setting->relaxation->real, schedule, NULL, NULL);
     if (run.status == REPLAY_VIOLATION) {
         finish(stage, STAGE_ENDS_SEARCH,

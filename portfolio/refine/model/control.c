@@ -6,6 +6,7 @@ struct Controls {
     Actions *actions;
     const Program *program;
     const Order *order;
+    const Twins *twins;
     const bool *is_watched;
     bool watches_deadlock;
     GHashTable *all; /* Control, by locations and order state */
@@ -39,13 +40,14 @@ static void free_control(gpointer data) {
     g_free(control);
 }
 
-Controls *controls_new(Actions *actions, const Order *order, const bool *is_watched,
-                       bool watches_deadlock) {
+Controls *controls_new(Actions *actions, const Order *order, const Twins *twins,
+                       const bool *is_watched, bool watches_deadlock) {
     Controls *controls = g_new(Controls, 1);
     *controls = (Controls){
         .actions = actions,
         .program = &actions_instances(actions)->program,
         .order = order,
+        .twins = twins,
         .is_watched = is_watched,
         .watches_deadlock = watches_deadlock,
         .all = g_hash_table_new_full(hash_control, controls_are_equal, free_control, NULL),
@@ -243,6 +245,7 @@ Control *controls_follow(Controls *controls, const Control *from, Edge *edge) {
             step->kind == STEP_JOIN ? NO_ID
                                     : program_routine(controls->program, step->started)->entry;
     }
+    twins_sort(controls->twins, locations);
     Control key = {.order = order_after(controls->order, from->order, thread, step->id),
                    .slot_count = from->slot_count,
                    .locations = locations};

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "portfolio/reduction/order.h"
-#include "portfolio/refine/model/action.h"
+#include "portfolio/refine/model/twins.h"
 
 typedef struct Control Control;
 
@@ -30,8 +30,8 @@ typedef struct Controls Controls;
 
 /* `is_watched` says, by step, which probes to raise alarms for; a race belongs to the probe with
  * the lower id. The arguments outlive the result. */
-Controls *controls_new(Actions *actions, const Order *order, const bool *is_watched,
-                       bool watches_deadlock);
+Controls *controls_new(Actions *actions, const Order *order, const Twins *twins,
+                       const bool *is_watched, bool watches_deadlock);
 void controls_free(Controls *controls);
 
 /* The start action, and the state that it leads to. */

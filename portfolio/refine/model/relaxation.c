@@ -31,19 +31,22 @@ static bool reads_input(const Program *program, Term term) {
            reads_kind(program, term, VARIABLE_FRESH);
 }
 
+uint64_t assumptions_of(const Program *program, const Step *step) {
+    uint64_t assumptions = 0;
+    bool repeats = step->kind == STEP_MOVE && program_location(program, step->from)->is_in_loop;
+    for (uint32_t i = 0; repeats && i < MIN(term_conjunct_count(step->guard), 64); i++) {
+        Term conjunct = term_conjunct(step->guard, i);
+        if (!chooses_branch(program, step, conjunct) && !reads_input(program, conjunct)) {
+            assumptions |= UINT64_C(1) << i;
+        }
+    }
+    return assumptions;
+}
+
 void relaxation_ignore_assumptions(Relaxation *relaxation) {
-    const Program *program = relaxation->real;
-    for (StepId id = 0; id < program->steps->len; id++) {
-        const Step *step = program_step(program, id);
-        if (step->kind != STEP_MOVE || !program_location(program, step->from)->is_in_loop) {
-            continue;
-        }
-        for (uint32_t i = 0; i < MIN(term_conjunct_count(step->guard), 64); i++) {
-            Term conjunct = term_conjunct(step->guard, i);
-            if (!chooses_branch(program, step, conjunct) && !reads_input(program, conjunct)) {
-                relaxation->ignored[id] |= UINT64_C(1) << i;
-            }
-        }
+    for (StepId id = 0; id < relaxation->real->steps->len; id++) {
+        relaxation->ignored[id] =
+            assumptions_of(relaxation->real, program_step(relaxation->real, id));
     }
 }
 

@@ -17,7 +17,10 @@ Relaxation relaxation_new(const Program *program);
 void relaxation_clear(Relaxation *relaxation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Relaxation, relaxation_clear)
 
-/* Ignores the conjuncts in loops that choose no branch: those for which a thread can only wait. */
+/* A bit for each conjunct of a step in a loop that chooses no branch: a thread can only wait for
+ * it. */
+uint64_t assumptions_of(const Program *program, const Step *step);
+
 void relaxation_ignore_assumptions(Relaxation *relaxation);
 
 /* The form to search, which the caller frees; NULL if it is the real program. */

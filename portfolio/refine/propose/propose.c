@@ -1,6 +1,7 @@
 #include "portfolio/refine/propose/propose.h"
 
 #include "portfolio/invariants/formula.h"
+#include "portfolio/refine/model/relaxation.h"
 #include "portfolio/refine/propose/pace.h"
 
 /* In larger programs loops are not paired, since looking at them would delay every engine. */
@@ -120,18 +121,32 @@ static void add_orders(const Program *program, GPtrArray *orders) {
     instances_free(instances);
 }
 
+static bool has_assumptions(const Program *program) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        if (assumptions_of(program, program_step(program, id)) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void refine_propose(const Program *program, GPtrArray *specs) {
     g_autoptr(GPtrArray) orders = g_ptr_array_new_with_free_func(g_free);
-    if (program != NULL && program->steps->len <= MAX_PACED_STEPS) {
+    bool is_small = program != NULL && program->steps->len <= MAX_PACED_STEPS;
+    if (is_small) {
         add_orders(program, orders);
     } else {
         add(orders, "seq");
         add(orders, "loop-lockstep");
     }
+    bool may_be_lazy = program == NULL || (is_small && has_assumptions(program));
     for (guint i = 0; i < orders->len; i++) {
-        add(specs, "order=%s,commute=stratified", (const char *)orders->pdata[i]);
+        const char *order = orders->pdata[i];
+        add(specs, "order=%s,commute=stratified", order);
+        if (may_be_lazy && !g_str_equal(order, "seq")) {
+            add(specs, "order=%s,commute=stratified,guards=lazy", order);
+        }
     }
-    for (guint i = 0; i < MIN(orders->len, 2); i++) {
-        add(specs, "order=%s,commute=conditional,predicates=horn", (const char *)orders->pdata[i]);
-    }
+    add(specs, "order=seq,commute=stratified,predicates=weakest");
+    add(specs, "order=%s,commute=conditional,predicates=horn", (const char *)orders->pdata[0]);
 }

@@ -40,8 +40,11 @@ Product *product_new(const Program *program, const Strategy *strategy, unsigned 
     product->actions = actions_new(product->instances);
     product->order = order_new(program, strategy->choices[AXIS_ORDER]);
     product->independence = independence_new(program);
-    product->controls =
-        controls_new(product->actions, product->order, product->is_watched, watches_deadlock);
+    if (product->sleep == SLEEP_MEMBRANE) {
+        product->twins = twins_find(product->actions);
+    }
+    product->controls = controls_new(product->actions, product->order, &product->twins,
+                                     product->is_watched, watches_deadlock);
     product->proof = proof_new(product->instances);
     product->hoare = hoare_new(product->proof, product->instances);
     product->commutation = commutation_new(product->proof, product->actions, product->independence);
@@ -126,9 +129,10 @@ static bool stays_off(Product *product, const PredicateSet *before, const Action
 const Action *product_alarm(Product *product, const PredicateSet *before, const Action *action,
                             const Control *control, const PredicateSet *after) {
     bool is_reduced = action->kind == ACTION_MOVE && product->sleep != SLEEP_NONE;
+    ThreadSet moved = action->threads | action_partners(action) | product->twins.all;
     for (uint32_t i = 0; i < control->alarm_count; i++) {
         const Action *alarm = control->alarms[i];
-        bool is_old = is_reduced && !(alarm->threads & (action->threads | action_partners(action)));
+        bool is_old = is_reduced && !(alarm->threads & moved);
         if (product->is_muted[alarm->step->id] ||
             (is_old &&
              commutation_holds(product->commutation, RELATION_SYNTACTIC, action, alarm, before)) ||
@@ -141,6 +145,15 @@ const Action *product_alarm(Product *product, const PredicateSet *before, const 
     return NULL;
 }
 
+/* Of twins that stand at one place, the first shows all that the others can do. */
+static ThreadSet without_repeats(const Twins *twins, const Control *control, ThreadSet threads) {
+    for (uint32_t i = 0; twins->all != 0 && i < control->ranked_count; i++) {
+        ThreadSet first = thread_set_of(control->ranked[i]) & threads;
+        threads &= first | ~twins_follow(twins, first, control->locations, control->locations);
+    }
+    return threads;
+}
+
 Expansion expansion_start(Product *product, const State *from) {
     Expansion expansion = {.from = *from, .sleepy = from->sleep};
     Outlooks *outlooks = product->outlooks[from->budget];
@@ -148,7 +161,8 @@ Expansion expansion_start(Product *product, const State *from) {
     expansion.threads = product->sleep == SLEEP_MEMBRANE
                             ? outlooks_membrane(outlooks, from->control)
                             : from->control->unfinished;
-    expansion.threads &= ~asleep;
+    expansion.threads =
+        without_repeats(&product->twins, from->control, expansion.threads & ~asleep);
     if (expansion.threads != 0 && outlooks_are_asleep(outlooks, from->control, asleep)) {
         expansion.threads = 0;
     }
@@ -219,6 +233,12 @@ State expansion_target(Product *product, Expansion *expansion, const PredicateSe
     if (product->sleep != SLEEP_NONE) {
         Crossing crossing = {product, from, expansion->edge->action};
         target.sleep = sleep_map_after(&expansion->sleepy, budget, commuters, &crossing);
+    }
+    /* If no bad run starts with a step of one twin, none starts with that step of another. */
+    for (unsigned level = 0; level < MAX_LEVELS; level++) {
+        target.sleep.within[level] =
+            twins_follow(&product->twins, target.sleep.within[level], from->control->locations,
+                         target.control->locations);
     }
     expansion->price = MAX(expansion->price, budget);
     return target;

@@ -14,6 +14,7 @@ typedef struct {
     Actions *actions;
     Order *order;
     Independence *independence;
+    Twins twins; /* none unless sleep=membrane */
     Controls *controls;
     Proof *proof;
     Hoare *hoare;
