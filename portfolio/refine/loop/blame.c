@@ -29,12 +29,34 @@ static const Piece *piece_of_guard(const GArray *pieces, const Path *path, guint
     return &g_array_index(pieces, Piece, g_array_index(path->origins, GuardOrigin, guard).position);
 }
 
-/* Guards that contradict each other, with as few assumptions as it finds; else all guards. */
+/* Whether a loop of another thread writes what the assumption reads. */
+static bool others_write(const Program *program, const Transition *assumption) {
+    RoutineId own =
+        program_location(program, program_step(program, assumption->step)->from)->routine;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        const Step *step = program_step(program, id);
+        const Location *from = program_location(program, step->from);
+        bool is_other = from->routine != own || !program_routine(program, own)->is_single;
+        for (uint32_t i = 0; is_other && from->is_in_loop && i < step->write_count; i++) {
+            if (term_mentions(assumption->guard, program_term(program, step->writes[i]))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Guards that contradict each other; else all guards. It does without assumptions where it can, and
+ * above all without those about other threads' variables, which keep steps from commuting. */
 static GPtrArray *reasons_against(const Program *program, const GArray *pieces, const Path *path) {
     g_autoptr(GPtrArray) premises = g_ptr_array_new();
+    gint contested = 0;
     for (guint i = 0; i < path->origins->len; i++) {
-        bool is_assumption = piece_of_guard(pieces, path, i)->conjunct != 0;
-        g_ptr_array_insert(premises, is_assumption ? 0 : -1, path->effect.guards->pdata[i]);
+        const Piece *piece = piece_of_guard(pieces, path, i);
+        bool is_contested = piece->conjunct != 0 && others_write(program, &piece->transition);
+        g_ptr_array_insert(premises, piece->conjunct != 0 ? contested : -1,
+                           path->effect.guards->pdata[i]);
+        contested += is_contested;
     }
     g_autoptr(Solver) solver = solver_new(EFFORT_MS);
     Prover prover = {.program = program, .solver = solver};

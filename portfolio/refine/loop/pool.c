@@ -26,8 +26,8 @@ void pool_publish(Pool *pool, Proof *proof) {
     for (guint i = 0; i < proof->news->len; i++) {
         const Lesson *lesson = &g_array_index(proof->news, Lesson, i);
         const Topic *topic = &lesson->question->topic;
-        Triple triple = {proof_formula(proof, &lesson->question->cores[lesson->core].given),
-                         topic->action->transition.thread, topic->action->transition.step,
+        Triple triple = {proof_formula(proof, &lesson->given), topic->action->transition.thread,
+                         topic->action->transition.step,
                          topic->after == NO_ID ? term_false()
                                                : proof->predicates[topic->after].formula};
         if (topic->sleeper == NULL && term_size(triple.before) <= MAX_SENT_SIZE) {

@@ -128,6 +128,9 @@ Question *proof_question(Proof *proof, Topic topic, Term violation) {
     Question *question = g_new(Question, 1);
     *question = (Question){.topic = topic, .violation = violation};
     g_ptr_array_add(proof->questions, question);
+    if (term_is_false(violation)) {
+        g_array_append_vals(proof->news, &(Lesson){.question = question}, 1);
+    }
     return question;
 }
 
@@ -158,7 +161,7 @@ bool proof_excludes(Proof *proof, Question *question, const PredicateSet *known)
 void proof_learn(Proof *proof, Question *question, const PredicateSet *core) {
     question->cores = g_renew(Core, question->cores, question->core_count + 1);
     question->cores[question->core_count++] = (Core){*core, false};
-    g_array_append_vals(proof->news, &(Lesson){question, question->core_count - 1}, 1);
+    g_array_append_vals(proof->news, &(Lesson){question, *core}, 1);
 }
 
 void proof_forget_uses(Proof *proof) {

@@ -42,7 +42,7 @@ typedef struct {
 
 typedef struct {
     const Question *question;
-    uint32_t core;
+    PredicateSet given;
 } Lesson;
 
 typedef struct Oracle Oracle;
