@@ -153,8 +153,8 @@ static bool is_plausible(Term sum) {
 }
 
 static bool mentions_wrapping(const Vocabulary *vocabulary, Term sum) {
-    for (guint i = 0; i < vocabulary->wrapping->len; i++) {
-        if (sum_coefficient(sum, terms_at(vocabulary->wrapping, i)) != 0) {
+    for (uint32_t i = 0; sum->kind == TERM_SUM && i < sum->arity; i++) {
+        if (terms_have(vocabulary->wrapping, formula_root(sum->arguments[i]))) {
             return true;
         }
     }
@@ -184,13 +184,13 @@ static void state_zero(Conjecture *conjecture, size_t region, Term sum) {
 }
 
 /* The hull gives x == a + b and y == a + b, where a proof may need only x == y. */
-static void state_shortcuts(Conjecture *conjecture, const GPtrArray *sums) {
+static void state_shortcuts(Conjecture *conjecture, size_t region, const GPtrArray *sums) {
     for (guint i = 0; i < sums->len * 2; i++) {
         Term sum = term_scale(i % 2 == 0 ? 1 : -1, terms_at(sums, i / 2));
         for (guint j = 0; sum->arity >= 2 && j < i / 2; j++) {
             Term difference = term_subtract(sum, terms_at(sums, j));
             if (difference->kind == TERM_SUM && difference->arity == 2) {
-                state_zero(conjecture, 0, difference);
+                state_zero(conjecture, region, difference);
             }
         }
     }
@@ -210,9 +210,7 @@ static void state_equalities(Conjecture *conjecture, size_t region) {
             terms_append(sums, sum);
         }
     }
-    if (region == 0) {
-        state_shortcuts(conjecture, sums);
-    }
+    state_shortcuts(conjecture, region, sums);
 }
 
 static bool is_tighter(Term bound, Term other) {

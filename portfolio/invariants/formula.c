@@ -96,6 +96,13 @@ Term formula_replace(Term term, Term old, Term replacement) {
     return image != NULL ? image : term;
 }
 
+Term formula_root(Term term) {
+    while (term->kind == TERM_SELECT || term->kind == TERM_STORE || term->kind == TERM_CHOICE) {
+        term = term->arguments[term->kind == TERM_CHOICE ? 2 : 0];
+    }
+    return term;
+}
+
 Term formula_auxiliary(uint32_t number, Sort sort) {
     return term_variable((Symbol){.variable = NO_ID, .version = number}, sort);
 }

@@ -30,6 +30,9 @@ Term formula_substitute(Term term, GHashTable *values);
 /* Replaces each occurrence of `old`, which may be any subterm. */
 Term formula_replace(Term term, Term old, Term replacement);
 
+/* The variable that a cell or an array comes from; any other term itself. */
+Term formula_root(Term term);
+
 /* A variable that belongs to no program, for temporary use. */
 Term formula_auxiliary(uint32_t number, Sort sort);
 

@@ -2,18 +2,10 @@
 
 enum { MAX_INSTANCES = 8 }; /* of one fact */
 
-/* The variable that an array is made from. */
-static Term root_of(Term array) {
-    while (array->arity > 0) {
-        array = array->arguments[array->kind == TERM_CHOICE ? 2 : 0];
-    }
-    return array;
-}
-
 /* The value of `any_index` with which `pattern` reads the same cell as `read`; or NULL. */
 static Term match(Term pattern, Term any_index, Term read) {
     Number stride = sum_linear_coefficient(pattern->arguments[1], any_index);
-    if (stride == 0 || pattern->sort != read->sort || root_of(pattern) != root_of(read)) {
+    if (stride == 0 || pattern->sort != read->sort || formula_root(pattern) != formula_root(read)) {
         return NULL;
     }
     Term distance = sum_divide(term_subtract(read->arguments[1], pattern->arguments[1]), stride);

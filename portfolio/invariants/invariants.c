@@ -3,7 +3,7 @@
 #include "portfolio/invariants/conjecture.h"
 
 enum {
-    MAX_RUN_LENGTH = 200,
+    MAX_RUN_LENGTH = 60,
     MAX_VISITS_OBSERVED = 10, /* of one node in one run */
     MAX_RUNS = 120,
     IDLE_RUNS = 12, /* runs stop after this many in a row have taught nothing */

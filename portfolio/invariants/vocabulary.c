@@ -65,6 +65,9 @@ static bool turns_over(const Effect *effect, Term flag) {
 }
 
 static void take_change(Stock *stock, Term variable, Term value) {
+    while (value->kind == TERM_STORE) {
+        value = value->arguments[2];
+    }
     if (value->kind == TERM_WRAP && value->width >= 32) {
         stock->wrap_width =
             stock->wrap_width == 0 ? value->width : MIN(stock->wrap_width, value->width);

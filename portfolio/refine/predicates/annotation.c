@@ -90,6 +90,21 @@ static bool take_offers(Prover *prover, const Stage *stage, Term goal, GPtrArray
     return prover_explain(prover, premises, guarded, needed);
 }
 
+/* Projection cannot say "for every cell that the input may pick"; `any_index` can. */
+static Term for_all_inputs(const Prover *prover, Term formula) {
+    g_autoptr(GPtrArray) reads = g_ptr_array_new();
+    g_autoptr(GPtrArray) picks = g_ptr_array_new();
+    terms_add_subterms(reads, formula, TERM_SELECT);
+    for (guint i = 0; i < reads->len; i++) {
+        terms_add_transients(picks, prover->program, terms_at(reads, i)->arguments[1]);
+    }
+    if (picks->len == 1 && terms_at(picks, 0)->sort == SORT_INTEGER && prover->any_index != NULL &&
+        !is_universal(formula, prover->any_index)) {
+        formula = formula_replace(formula, terms_at(picks, 0), prover->any_index);
+    }
+    return project_for_all_inputs(prover->program, formula);
+}
+
 /* Adds to `needed` what must hold before the stage for `fact` to hold after it. */
 static void pull_back(Prover *prover, const Stage *stage, Term fact, GPtrArray *needed) {
     Term goal = transition_apply(stage->transition, fact);
@@ -100,7 +115,7 @@ static void pull_back(Prover *prover, const Stage *stage, Term fact, GPtrArray *
         terms_add(needed, goal);
     } else if (stage->offered->len == 0 || !take_offers(prover, stage, goal, needed)) {
         Term weakest = term_implies(terms_conjunction(stage->guards), goal);
-        terms_add_conjuncts(needed, project_for_all_inputs(prover->program, weakest));
+        terms_add_conjuncts(needed, for_all_inputs(prover, weakest));
     }
 }
 

@@ -13,7 +13,7 @@ enum {
     CHECK_EFFORT_MS = 5000,
     EXPLAIN_EFFORT_MS = 200,
     SPACER_EFFORT_MS = 500,
-    WASTE_DIVISOR = 8,
+    WASTE_DIVISOR = 4,
     /* One guess may take this long, or else this share of the time so far. */
     FIRST_PATIENCE_MS = 60,
 };
@@ -21,10 +21,10 @@ static const double PATIENCE_SHARE = 0.5;
 
 /* Dear levels start in debt, so that they wait until the cheap ones have had their chance. */
 static const double head_starts_ms[GUESS_LEVEL_COUNT] = {[GUESS_PLAIN] = 100,
-                                                         [GUESS_NONLINEAR] = 20,
-                                                         [GUESS_CONDITIONAL] = 20,
-                                                         [GUESS_UNIVERSAL] = -3,
-                                                         [GUESS_RELATIONAL] = -8};
+                                                         [GUESS_NONLINEAR] = 15,
+                                                         [GUESS_CONDITIONAL] = 10,
+                                                         [GUESS_UNIVERSAL] = -1,
+                                                         [GUESS_RELATIONAL] = -12};
 
 typedef enum {
     SOURCE_GUESS,
@@ -102,10 +102,13 @@ static InvariantStatus find_proof(PredicateSource *source, const PathProgram *pr
     return is_in_vain ? INVARIANTS_TOO_WEAK : status;
 }
 
-/* A level may waste its head start, and then a share of the time. */
+/* A level may waste its head start, and then a share of the time that was not wasted. */
 static bool can_afford(const PredicateSource *source, GuessLevel level) {
-    return source->wasted_ms[level] <=
-           head_starts_ms[level] + (processor_ms() - source->start_ms) / WASTE_DIVISOR;
+    double useful_ms = processor_ms() - source->start_ms;
+    for (GuessLevel other = 0; other < GUESS_LEVEL_COUNT; other++) {
+        useful_ms -= source->wasted_ms[other];
+    }
+    return source->wasted_ms[level] <= head_starts_ms[level] + useful_ms / WASTE_DIVISOR;
 }
 
 /* Tries the levels that it can afford, and that have not failed on this program before. */
