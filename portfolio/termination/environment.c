@@ -2,6 +2,7 @@
 
 #include "portfolio/invariants/formula.h"
 #include "portfolio/termination/rewrite.h"
+#include "shared/simplify/sharing.h"
 
 enum { ENVIRONMENT = 0, SUBJECT = 1 };
 
@@ -53,7 +54,37 @@ typedef struct {
     const Program *original;
     Program *program;
     GHashTable *twins; /* from each local to an input */
+    Sharing *sharing;
+    GArray *situations;   /* Situation: those that the subject can be in */
+    VariableId situation; /* the index of its present one */
 } Writer;
+
+static Assignment entering(Writer *writer, LocationId location) {
+    Situation situation = sharing_situation(writer->sharing, location);
+    guint index = 0;
+    while (index < writer->situations->len &&
+           !situations_are_equal(situation, g_array_index(writer->situations, Situation, index))) {
+        index++;
+    }
+    if (index == writer->situations->len) {
+        g_array_append_val(writer->situations, situation);
+    }
+    return (Assignment){writer->situation, term_integer(index)};
+}
+
+/* No other thread is where it holds a lock that the subject holds, or before its own creation. */
+static Term can_be_at(const Writer *writer, LocationId location) {
+    Term can = term_true();
+    for (guint i = 0; i < writer->situations->len; i++) {
+        if (!sharing_can_coincide(writer->sharing, g_array_index(writer->situations, Situation, i),
+                                  sharing_situation(writer->sharing, location))) {
+            Term is_there =
+                term_equal(program_term(writer->program, writer->situation), term_integer(i));
+            can = term_and(can, term_not(is_there));
+        }
+    }
+    return can;
+}
 
 /* Creating a thread is nothing to the subject, and a join may give it any results. */
 static void add_own_step(Writer *writer, const Step *step) {
@@ -63,6 +94,10 @@ static void add_own_step(Writer *writer, const Step *step) {
         Assignment any = {step->results[i], rewrite_add_twin(writer->program, step->results[i],
                                                              VARIABLE_INPUT, NO_ID)};
         g_array_append_val(assignments, any);
+    }
+    if (!step_is_probe(step)) {
+        Assignment arrival = entering(writer, step->to);
+        g_array_append_val(assignments, arrival);
     }
     Step own = *step;
     own.kind = step_is_probe(step) ? step->kind : STEP_MOVE;
@@ -92,7 +127,8 @@ static void add_foreign_step(Writer *writer, const Step *step, LocationId at, bo
                      &(Step){.kind = step_is_probe(step) ? STEP_FAIL : STEP_MOVE,
                              .from = at,
                              .to = at,
-                             .guard = formula_substitute(step->guard, writer->twins),
+                             .guard = term_and(can_be_at(writer, step->from),
+                                               formula_substitute(step->guard, writer->twins)),
                              .defined = formula_substitute(step->defined, writer->twins),
                              .assignments = (const Assignment *)assignments->data,
                              .assignment_count = assignments->len,
@@ -121,6 +157,9 @@ static void lay_out(Writer *writer, RoutineId routine) {
     for (uint32_t i = 0; i < model->parameter_count; i++) {
         program_variable(program, model->parameters[i])->initial = NULL;
     }
+    Variable situation = {
+        .name = "situation", .low = -1, .high = NUMBER_MAX, .initial = term_integer(-1)};
+    writer->situation = program_add_variable(program, &situation);
     g_array_set_size(program->routines, 0);
     LocationId entry = program_add_location(program, ENVIRONMENT, LOCATION_PLAIN);
     program_add_routine(program, &(Routine){.name = "environment", .entry = entry});
@@ -131,25 +170,33 @@ static void lay_out(Writer *writer, RoutineId routine) {
 Program *environment_program(const Program *program, RoutineId routine, const bool *is_proved) {
     g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
     g_autofree bool *is_few = routines_with_few_threads(program, is_proved);
-    Writer writer = {program, rewrite_begin(program), twins};
+    g_autoptr(Sharing) sharing = sharing_new(program);
+    g_autoptr(GArray) situations = g_array_new(false, false, sizeof(Situation));
+    Writer writer = {program, rewrite_begin(program), twins, sharing, situations, NO_ID};
     lay_out(&writer, routine);
     LocationId before = program_routine(writer.program, ENVIRONMENT)->entry;
     LocationId beside = program_add_location(writer.program, ENVIRONMENT, LOCATION_PLAIN);
-    program_add_step(
-        writer.program,
-        &(Step){.kind = STEP_CREATE, .from = before, .to = beside, .started = SUBJECT});
+    Assignment start = entering(&writer, program_routine(program, routine)->entry);
+    program_add_step(writer.program, &(Step){.kind = STEP_CREATE,
+                                             .from = before,
+                                             .to = beside,
+                                             .assignments = &start,
+                                             .assignment_count = 1,
+                                             .started = SUBJECT});
+    for (StepId id = 0; id < program->steps->len; id++) {
+        if (routine_of(program, program_step(program, id)) == routine) {
+            add_own_step(&writer, program_step(program, id));
+        }
+    }
     bool is_single = program_routine(program, routine)->is_single;
     for (StepId id = 0; id < program->steps->len; id++) {
         const Step *step = program_step(program, id);
-        bool is_own = routine_of(program, step) == routine;
-        if (is_own) {
-            add_own_step(&writer, step);
+        if (is_single && routine_of(program, step) == routine) {
+            continue;
         }
-        if (!is_own || !is_single) {
-            add_foreign_step(&writer, step, beside,
-                             !step_is_probe(step) && is_rare(program, step, is_proved, is_few));
-        }
-        if ((!is_own || !is_single) && (routine != 0 || !is_single)) {
+        add_foreign_step(&writer, step, beside,
+                         !step_is_probe(step) && is_rare(program, step, is_proved, is_few));
+        if (routine != 0 || !is_single) { /* else nothing comes before the subject */
             add_foreign_step(&writer, step, before, true);
         }
     }

@@ -1,8 +1,9 @@
 /* One thread against all the others, however many they are.
  *
  * The others are replaced by one thread, the environment, which may at any time take any step of
- * theirs with any values for their locals. A step that a run can take only finitely often becomes
- * spurious there, so each routine that is shown to end strengthens the environment of the rest. */
+ * theirs with any values for their locals, unless locks or the order of creates and joins rule it
+ * out. A step that a run can take only finitely often becomes spurious there, so each routine that
+ * is shown to end strengthens the environment of the rest. */
 #pragma once
 
 #include "shared/program/program.h"

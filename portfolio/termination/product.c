@@ -4,6 +4,7 @@
 #include "portfolio/termination/compact.h"
 #include "portfolio/termination/rewrite.h"
 #include "portfolio/termination/turn.h"
+#include "shared/simplify/sharing.h"
 
 enum { MAX_LINKS = 3000000, MAX_CHOSEN_INPUTS = 3, MAX_INPUT_VALUES = 4 };
 
@@ -16,6 +17,7 @@ typedef struct {
     const Automaton *automaton;
     GHashTable *numbers; /* GraphNode * -> its number */
     bool has_turns;      /* the scheduler is fair, and has a choice */
+    Sharing *sharing;    /* NULL unless any infinite run at all is a counterexample */
     /* Of the node that is being expanded. */
     uint32_t from;
     const GraphNode *node;
@@ -211,6 +213,25 @@ static void add_rest(Builder *builder) {
     add_advance(builder, rest, obligation_bit(OBLIGATION_PROGRESS) | turns);
 }
 
+/* Whether the thread surely has a step, and all its steps commute with all that others can do
+ * first. Any infinite run can then be made to start with one of them: it is moved to the front, or
+ * added. */
+static bool can_go_first(const Builder *builder, uint32_t slot) {
+    const Program *program = builder->graph->program;
+    LocationId at = builder->node->locations[slot];
+    const Location *location = at == NO_ID ? NULL : program_location(program, at);
+    for (uint32_t i = 0; location != NULL && i < location->step_count; i++) {
+        const Step *step = program_step(program, location->first_step + i);
+        if (step->kind != STEP_MOVE || step->is_spurious ||
+            program_location(program, step->to)->kind == LOCATION_ATOMIC ||
+            program_location(program, step->to)->kind == LOCATION_STOPPED ||
+            !sharing_is_private(builder->sharing, at, step)) {
+            return false;
+        }
+    }
+    return location != NULL && term_is_false(node_is_disabled(builder->graph, builder->node, slot));
+}
+
 static void expand(Builder *builder) {
     const Graph *graph = builder->graph;
     const Program *program = graph->program;
@@ -226,8 +247,13 @@ static void expand(Builder *builder) {
     if (builder->has_turns && program->temporal.fairness == FAIRNESS_WEAK && atomic == NO_ID) {
         add_looks(builder);
     }
+    uint32_t only = atomic;
+    for (uint32_t slot = 0; builder->sharing != NULL && only == NO_ID && slot < graph->slot_count;
+         slot++) {
+        only = can_go_first(builder, slot) ? slot : NO_ID;
+    }
     for (uint32_t slot = 0; slot < graph->slot_count; slot++) {
-        if (node->locations[slot] != NO_ID && (atomic == NO_ID || atomic == slot)) {
+        if (node->locations[slot] != NO_ID && (only == NO_ID || only == slot)) {
             const Location *location = program_location(program, node->locations[slot]);
             for (uint32_t i = 0; i < location->step_count; i++) {
                 add_step(builder, slot, program_step(program, location->first_step + i));
@@ -237,7 +263,7 @@ static void expand(Builder *builder) {
 }
 
 /* False if the graph was left unfinished. */
-static bool fill(Stepper stepper, const Automaton *automaton) {
+static bool fill(Stepper stepper, const Automaton *automaton, Sharing *sharing) {
     Graph *graph = stepper.graph;
     FairSystem *system = &graph->system;
     g_autoptr(GHashTable) numbers = g_hash_table_new(hash_node, are_equal_nodes);
@@ -245,6 +271,7 @@ static bool fill(Stepper stepper, const Automaton *automaton) {
                        .graph = graph,
                        .automaton = automaton,
                        .numbers = numbers,
+                       .sharing = sharing,
                        .has_turns = graph->program->temporal.fairness != FAIRNESS_NONE &&
                                     program_has_step_of_kind(graph->program, STEP_CREATE)};
     stepper.tracking->has_shrunk = false;
@@ -275,10 +302,15 @@ Graph *product_build(const Program *program, TrackingLevel level, const char **r
     }
     g_auto(Tracking) tracking = tracking_new(program, level);
     Liveness *liveness = liveness_new(program);
+    bool is_reduced = program->properties == PROPERTY_TERMINATION &&
+                      program->temporal.formula == NULL &&
+                      program->temporal.fairness == FAIRNESS_NONE &&
+                      program_has_step_of_kind(program, STEP_CREATE);
+    g_autoptr(Sharing) sharing = is_reduced ? sharing_new(program) : NULL;
     Graph *graph = NULL;
     do {
         graph = fair_graph_new(program);
-        if (!fill((Stepper){graph, &tracking, liveness}, automaton)) {
+        if (!fill((Stepper){graph, &tracking, liveness}, automaton, sharing)) {
             g_clear_pointer(&graph, fair_graph_free);
         }
     } while (graph == NULL && tracking.has_shrunk);

@@ -74,7 +74,9 @@ static void dump_variable(const Dump *dump, VariableId id) {
     if (variable->initial != NULL) {
         dump_term(dump, " = ", variable->initial);
     }
-    if (variable->role != ROLE_NONE) {
+    if (variable->role == ROLE_OBSERVED) {
+        g_string_append(dump->text, ", observed");
+    } else if (variable->role != ROLE_NONE) {
         g_string_append_printf(dump->text, ", %s of object %d",
                                variable->role == ROLE_POINTER ? "pointer" : "life",
                                variable->object);
