@@ -1,6 +1,9 @@
 /* How far a counter can drift. Each thread keeps the balance of its own additions in a ghost. A
  * cell differs from the value that it was last set to by the changes in all balances since, so a
- * bound on each balance and on the number of threads is a bound on the cell. */
+ * bound on each balance and on the number of threads is a bound on the cell.
+ *
+ * Additions that race may undo one another. But each moves the greatest and least values so far by
+ * no more than it adds, so there the ghost counts the distance travelled. */
 #include "portfolio/modular/analysis.h"
 #include "portfolio/modular/facts/forms.h"
 
@@ -8,6 +11,7 @@ enum { MAX_COUNTERS = 8 };
 
 typedef struct {
     Term counter, balance;
+    bool counts_travel;
 } Account;
 
 struct Drift {
@@ -30,6 +34,32 @@ static bool adds(const Action *action, Term counter) {
     return has_sum;
 }
 
+/* Whether the term is the counter, or a local that only gets its value and only in company. */
+static bool is_reading_of(const Analysis *analysis, Term term, Term counter) {
+    if (term == counter || term->kind != TERM_VARIABLE) {
+        return term == counter;
+    }
+    const Variable *local = model_variable(analysis->model, term);
+    bool is = local->kind == VARIABLE_LOCAL && local->routine != 0 &&
+              !liveness_has(analysis->model->liveness,
+                            program_routine(analysis->program, local->routine)->entry,
+                            term->symbol.variable);
+    for (StepId id = 0; is && id < analysis->program->steps->len; id++) {
+        Term value = action_value(&analysis->model->actions[id], term);
+        is = value == term || value == counter;
+    }
+    return is;
+}
+
+static bool is_booked(const Analysis *analysis, Account account, const Action *action) {
+    if (!account.counts_travel) {
+        return adds(action, account.counter);
+    }
+    Linear value = linear_of(action_value(action, account.counter));
+    return value.factor == 1 && value.constant != 0 &&
+           is_reading_of(analysis, value.form, account.counter);
+}
+
 static Term store_cell(Term array, Term cell, Term value) {
     if (cell->kind != TERM_SELECT) {
         return value;
@@ -39,6 +69,9 @@ static Term store_cell(Term array, Term cell, Term value) {
 }
 
 static Term balance_after(Account account, Term value) {
+    if (account.counts_travel) {
+        return term_add(account.balance, term_integer(magnitude(value->value)));
+    }
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     collect_written_cells(account.counter, value, cells);
     Term balance = account.balance;
@@ -50,11 +83,11 @@ static Term balance_after(Account account, Term value) {
     return balance;
 }
 
-static void open_account(Analysis *analysis, Term counter) {
-    Account account = {counter, NULL};
+static void open_account(Analysis *analysis, Term counter, bool counts_travel) {
+    Account account = {counter, NULL, counts_travel};
     for (StepId id = 0; id < analysis->program->steps->len; id++) {
         const Action *action = &analysis->model->actions[id];
-        if (!adds(action, counter)) {
+        if (!is_booked(analysis, account, action)) {
             continue;
         }
         if (account.balance == NULL) {
@@ -67,6 +100,17 @@ static void open_account(Analysis *analysis, Term counter) {
     }
 }
 
+static bool has_split_addition(const Analysis *analysis, Term counter) {
+    for (StepId id = 0; counter->sort == SORT_INTEGER && id < analysis->program->steps->len; id++) {
+        const Action *action = &analysis->model->actions[id];
+        if (!has_part(action_value(action, counter), counter) &&
+            is_booked(analysis, (Account){counter, NULL, true}, action)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void drift_prepare(Analysis *analysis) {
     const Program *program = analysis->program;
     Model *model = analysis->model;
@@ -74,8 +118,12 @@ void drift_prepare(Analysis *analysis) {
     *drift = (Drift){g_array_new(FALSE, FALSE, sizeof(Account)), g_ptr_array_new()};
     for (VariableId id = 0; id < program->variables->len && drift->accounts->len < MAX_COUNTERS;
          id++) {
-        if (model->is_relevant[id] && model_is_shared(model, model_term(model, id))) {
-            open_account(analysis, model_term(model, id));
+        Term counter = model_term(model, id);
+        if (model->is_relevant[id] && model_is_shared(model, counter)) {
+            open_account(analysis, counter, false);
+            if (has_split_addition(analysis, counter)) {
+                open_account(analysis, counter, true);
+            }
         }
     }
     for (RoutineId id = 0; id < program->routines->len; id++) {
@@ -140,20 +188,24 @@ static Number thread_count(const Analysis *analysis, RoutineId routine, unsigned
     return count.high;
 }
 
-static Interval base_of(Analysis *analysis, Term counter) {
+/* A later analysis may not notice where this one finds the first thread alone again, so only the
+ * stores at locations where it is plainly alone are left out. */
+static Interval base_of(Analysis *analysis, Account account) {
+    Term counter = account.counter;
     Interval base = invariants_at_first(analysis, any_cell(counter));
     for (StepId id = 0; id < analysis->program->steps->len; id++) {
         const Action *action = &analysis->model->actions[id];
         Term value = action_value(action, counter);
         const Bag *reached = analysis->reached[action->step->from];
-        if (value == counter || adds(action, counter)) {
+        if (value == counter || is_booked(analysis, account, action) ||
+            overlap_is_alone(analysis->overlap, action->step->from)) {
             continue;
         }
         g_autoptr(GPtrArray) cells = g_ptr_array_new();
         collect_written_cells(counter, value, cells);
         for (guint i = 0; i < reached->len; i++) {
             g_autoptr(State) state = transfer_prepare(analysis, bag_at(reached, i), action);
-            for (guint j = 0; (state->claims & COMPANY) != 0 && j < cells->len; j++) {
+            for (guint j = 0; j < cells->len; j++) {
                 Term cell = cells->pdata[j];
                 base = interval_hull(
                     base, facts_range_of_change(state->facts, cell, same_cell_of(value, cell)));
@@ -167,7 +219,7 @@ void drift_conclude(Analysis *analysis, GPtrArray *lemmas) {
     enum { MAX_GENERATIONS = 3 };
     for (guint i = 0; analysis->drift != NULL && i < analysis->drift->accounts->len; i++) {
         Account account = g_array_index(analysis->drift->accounts, Account, i);
-        Interval range = base_of(analysis, account.counter);
+        Interval range = base_of(analysis, account);
         for (RoutineId id = 0; id < analysis->program->routines->len; id++) {
             Interval balance = range_in(analysis, id, account.balance);
             Number width = interval_add(balance, interval_scale(-1, balance)).high;

@@ -37,10 +37,6 @@ static Outcome search(const Program *program, const Strategy *strategy, Port *po
     uint64_t work_before = facts_work;
     g_auto(Findings) findings = passes_run(program, effort_of(strategy));
     port->count(port, "work", facts_work - work_before);
-    if (findings.last != NULL && !g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, NULL)) {
-        g_autofree char *states = report_invariants(findings.last, true);
-        g_debug("%s", states);
-    }
     Outcome outcome = {.reason = gap_in(&findings, program)};
     if (outcome.reason != NULL) {
         return outcome;

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "portfolio/modular/report.h"
+
 /* The work that a careful pass may do; a thorough one may do THOROUGH_FACTOR times as much. */
 enum { BASE_WORK = 600000, WORK_PER_STEP = 4000, THOROUGH_FACTOR = 8 };
 
@@ -53,6 +55,10 @@ static bool run_pass(const Program *program, const Effort *effort, uint64_t work
             analysis->round, facts_work - work_before, work);
     if (!has_finished) {
         return false;
+    }
+    if (!g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, NULL)) {
+        g_autofree char *states = report_invariants(analysis, true);
+        g_debug("%s", states);
     }
     probes_settle(analysis, findings->settled);
     findings->may_deadlock =

@@ -195,6 +195,9 @@ void transfer(Analysis *analysis, const State *state, const Action *action, Bag 
         state_free(before);
         return;
     }
+    for (guint i = 0; !term_is_true(action->test) && i < action->cells->len; i++) {
+        facts_separate(before->facts, action->cells->pdata[i]);
+    }
     g_autoptr(Bag) holding = bag_new();
     g_autoptr(Bag) cases = bag_new();
     if (analysis->is_recording) {

@@ -70,6 +70,14 @@ static void settled_probes_of_idioms_are_harmless(void **state G_GNUC_UNUSED) {
     compare_all(idioms_program);
 }
 
+/* Its first thread sets a counter beyond the bound that held until the last join. */
+static void a_bound_on_a_counter_covers_stores_after_the_joins(void **state G_GNUC_UNUSED) {
+    enum { SEED = 1104 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    g_autoptr(Program) program = idioms_program(random);
+    compare(program, SEED, &(Tally){0});
+}
+
 int main(int argc, char **argv) {
     g_autoptr(GOptionContext) context =
         g_option_context_new("[PATTERN] - test the thread-modular analysis against brute force");
@@ -79,8 +87,10 @@ int main(int argc, char **argv) {
         g_printerr("%s\n", error->message);
         return 2;
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(settled_probes_of_drafts_are_harmless),
-                                       cmocka_unit_test(settled_probes_of_idioms_are_harmless)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(settled_probes_of_drafts_are_harmless),
+        cmocka_unit_test(settled_probes_of_idioms_are_harmless),
+        cmocka_unit_test(a_bound_on_a_counter_covers_stores_after_the_joins)};
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -99,6 +99,9 @@ bool facts_imply(const Facts *facts, Term formula, unsigned depth);
 bool facts_imply_fact(const Facts *facts, const Fact *fact);
 bool facts_imply_all(const Facts *facts, const Facts *others);
 
+/* Where the cell differs from one whose value is known, assumes that their indices differ. */
+void facts_separate(Facts *facts, Term cell);
+
 /* ---- forget.c ---- */
 
 /* Removes a variable, and keeps what follows for the others. */

@@ -189,3 +189,18 @@ bool facts_imply_all(const Facts *facts, const Facts *others) {
     }
     return true;
 }
+
+void facts_separate(Facts *facts, Term cell) {
+    Term differences = term_true();
+    for (uint32_t i = 0; cell_array(cell) != NULL && i < facts->count; i++) {
+        Term known = facts->items[i].form;
+        if (known->kind == TERM_SELECT && known->sort == SORT_INTEGER &&
+            known == facts->items[i].pivot && cell_array(known) == cell_array(cell) &&
+            !mentions_any_index(known) &&
+            term_is_false(facts_normalise(
+                facts, term_equal(cell, term_integer(facts->items[i].range.low))))) {
+            differences = term_and(differences, term_not(cells_coincide(cell, known)));
+        }
+    }
+    facts_assume(facts, differences);
+}
