@@ -229,6 +229,8 @@ ExhaustionTally exhaustion_tally(const Exhaustion *self) {
                              .bytes = pool_bytes(&self->states) + pool_bytes(&graph->packer.parts) +
                                       pool_bytes(&graph->world->calculator.arrays),
                              .solver_calls = paths_solver_calls(graph->cases.paths),
-                             .effort = effort_of(self), .symbolic_effort = paths_effort(graph->cases.paths), .depth = self->depth,
+                             .effort = effort_of(self),
+                             .symbolic_effort = paths_effort(graph->cases.paths),
+                             .depth = self->depth,
                              .has_hit_limit = graph->has_hit_limit};
 }

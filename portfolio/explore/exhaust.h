@@ -33,9 +33,9 @@ typedef enum {
 
 typedef struct {
     uint64_t states, steps, bytes, solver_calls;
-    uint64_t effort; /* in units of about one plain step */
+    uint64_t effort;          /* in units of about one plain step */
     uint64_t symbolic_effort; /* the part of that which went into path conditions */
-    uint32_t depth; /* in edges, of the states that are being expanded */
+    uint32_t depth;           /* in edges, of the states that are being expanded */
     bool has_hit_limit;
 } ExhaustionTally;
 

@@ -79,7 +79,8 @@ static void advance_cover(Search *search, uint64_t effort, Outcome *outcome) {
 static bool take_slice(Search *search, uint64_t effort, Outcome *outcome) {
     if (search->hunt) {
         bool is_deep_in_proof = effort == LONGEST_SLICE && is_proof_in_reach(search);
-        outcome->counterexample = hunt_advance(search->hunt, is_deep_in_proof ? effort / 2 : effort);
+        outcome->counterexample =
+            hunt_advance(search->hunt, is_deep_in_proof ? effort / 2 : effort);
     }
     if (!outcome->counterexample && search->cover && !search->is_covered) {
         advance_cover(search, effort, outcome);

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t true_share;  /* of 16: how many inputs with two values get the greater */
     uint64_t
         symbolic_variables; /* those whose term_variable_bit is here get symbols if they are wide */
-    bool has_guessed; /* set when a value that is not modelled is drawn */
+    bool has_guessed;       /* set when a value that is not modelled is drawn */
     bool is_wide;           /* set while a guard has turned that taste down */
 } Sampler;
 

@@ -51,7 +51,8 @@ void walk_start(Walk *walk) {
 }
 
 WalkMark walk_mark(const Walk *walk) {
-    return (WalkMark){world_mark(walk->world), walk->world->calculator.arrays.used, walk->rests_on_guess};
+    return (WalkMark){world_mark(walk->world), walk->world->calculator.arrays.used,
+                      walk->rests_on_guess};
 }
 
 void walk_rewind(Walk *walk, WalkMark mark) {

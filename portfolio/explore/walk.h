@@ -16,7 +16,7 @@ typedef struct {
     uint32_t watched_count, oldest_watched;
     uint32_t last_joined;
     uint8_t *doubts;      /* by step: how often a bad state with this probe did not replay */
-    bool rests_on_guess; /* then the run is no counterexample, whatever it comes to */
+    bool rests_on_guess;  /* then the run is no counterexample, whatever it comes to */
     bool allows_spurious; /* whether spurious steps may be taken */
     uint64_t fingerprint; /* equal at two moments of a run if the state is, and seldom otherwise */
     uint64_t effort;
