@@ -40,12 +40,12 @@ typedef struct {
 } ExhaustionTally;
 
 Exhaustion *exhaustion_new(const ExhaustionPlan *plan);
-void exhaustion_free(Exhaustion *exhaustion);
+void exhaustion_free(Exhaustion *self);
 
 /* Goes on for about this much effort. */
-ExhaustionStatus exhaustion_advance(Exhaustion *exhaustion, uint64_t effort, Witness *witness);
+ExhaustionStatus exhaustion_advance(Exhaustion *self, uint64_t effort, Witness *witness);
 
 /* Whether every part of a split search has done just the same so far. */
-bool exhaustion_is_common(const Exhaustion *exhaustion);
+bool exhaustion_is_common(const Exhaustion *self);
 
-ExhaustionTally exhaustion_tally(const Exhaustion *exhaustion);
+ExhaustionTally exhaustion_tally(const Exhaustion *self);

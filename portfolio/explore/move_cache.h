@@ -18,20 +18,20 @@ typedef struct {
 
 /* `is_private` is by variable: whether a private step may read it. */
 MoveCache *move_cache_new(Packer *packer, const bool *is_private);
-void move_cache_free(MoveCache *move_cache);
+void move_cache_free(MoveCache *self);
 
 /* For a thread of an unpacked state. If its outcomes are not known it returns false, and the caller
  * goes through them with the three functions below. */
-bool move_cache_find(MoveCache *move_cache, uint32_t thread, const Write **first,
+bool move_cache_find(MoveCache *self, uint32_t thread, const Write **first,
                      const Write **end);
 
 /* The world has come to an outcome since `mark`. */
-void move_cache_record(MoveCache *move_cache, uint32_t thread, Mark mark);
+void move_cache_record(MoveCache *self, uint32_t thread, Mark mark);
 
 /* The outcomes depend on more than the key. */
-void move_cache_abandon(MoveCache *move_cache);
+void move_cache_abandon(MoveCache *self);
 
-void move_cache_commit(MoveCache *move_cache);
+void move_cache_commit(MoveCache *self);
 
 /* Makes the writes of one outcome, and returns the next. */
 static inline const Write *move_cache_take(World *world, uint32_t thread, const Write *write) {

@@ -13,22 +13,22 @@
 typedef struct Persistence Persistence;
 
 Persistence *persistence_new(World *world);
-void persistence_free(Persistence *persistence);
+void persistence_free(Persistence *self);
 
 /* Whether any thread can still come to a probe. If not, no bad state lies ahead. */
-bool persistence_expects_checks(Persistence *persistence);
+bool persistence_expects_checks(Persistence *self);
 
 /* Marks the threads of a small persistent set that grows from one of `seeds`. Returns false if it
  * found none that leaves out any of `movers`. All three are by thread. */
-bool persistence_choose(Persistence *persistence, const bool *movers, const bool *seeds,
+bool persistence_choose(Persistence *self, const bool *movers, const bool *seeds,
                         bool *chosen);
 
 /* Whether the thread's next steps and probes commute with all that any other could ever do. */
-bool persistence_is_private(Persistence *persistence, uint32_t thread);
+bool persistence_is_private(Persistence *self, uint32_t thread);
 
 /* By variable: whether such steps may read it. */
-const bool *persistence_private_variables(const Persistence *persistence);
+const bool *persistence_private_variables(const Persistence *self);
 
 /* For a thread that takes several steps in a row: whether it is a persistent set by itself.
  * `last` is the step that it took since the previous call, or NULL if more has changed. */
-bool persistence_is_alone(Persistence *persistence, uint32_t thread, const Step *last);
+bool persistence_is_alone(Persistence *self, uint32_t thread, const Step *last);
