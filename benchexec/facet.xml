@@ -1,9 +1,9 @@
 <?xml version="1.0"?>
 <!-- The competition's concurrency tasks, under its limits. Paths are relative to this file, and
      expect SV-Benchmarks beside the project. -->
-<benchmark tool="facet_tool" timelimit="15 min" hardtimelimit="16 min" memlimit="15 GB" cpuCores="4">
-  <resultfiles>witness.yml</resultfiles>
-  <option name="--witness">witness.yml</option>
+<benchmark tool="toolinfo.facet" timelimit="15 min" hardtimelimit="16 min" memlimit="15 GB" cpuCores="4">
+  <resultfiles>witness.graphml</resultfiles>
+  <option name="--witness">witness.graphml</option>
 
   <rundefinition name="unreach-call">
     <propertyfile>../../sv-benchmarks/c/properties/unreach-call.prp</propertyfile>

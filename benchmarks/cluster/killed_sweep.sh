@@ -39,8 +39,8 @@ echo "After $(count_rows) rows: SIGKILL to all ranks"
 scancel --signal KILL "$(squeue --noheader --steps --jobs "$job" --format %i | grep -v batch)"
 
 wait_for_more_rows 2
-echo "After $(count_rows) rows: SIGKILL to the whole job, which is then submitted again"
-scancel --full --signal KILL "$job"
+echo "After $(count_rows) rows: the job is cancelled, and then submitted again"
+scancel "$job"
 while is_queued; do sleep 1; done
 submit "$@"
 while is_queued; do sleep 1; done

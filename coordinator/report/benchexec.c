@@ -83,7 +83,7 @@ static void append_head(GString *xml, const Results *results, unsigned index) {
     append_markup(xml,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                   "<result benchmarkname=\"facet\" name=\"%s\" date=\"%s\" starttime=\"%s\" "
-                  "tool=\"facet\" toolmodule=\"facet_tool\" version=\"%s\" "
+                  "tool=\"facet\" toolmodule=\"toolinfo.facet\" version=\"%s\" "
                   "generator=\"facet " FACET_VERSION "\">\n"
                   "  <columns/>\n"
                   "  <systeminfo><os name=\"\"/><cpu cores=\"\" model=\"\"/><ram size=\"\"/>"

@@ -66,6 +66,13 @@ says out "Requeueing"
 holds warned/results.jsonl 'map(.status) == ["right", "unknown"]'
 [[ -s warned/report.html ]] || fail "the sweep has no report"
 
+# A job that gets nowhere is not requeued for ever.
+submit sweep -- stuck --strategy 'engine=explore,goal=bugs' tasks/1-endless.yml
+eventually test -f stuck/settings.json
+scancel --batch --signal USR1 "$JOB"
+ends_as FAILED
+says out "No run ended"
+
 # A job that was cancelled stays so.
 submit sweep -- cancelled "${slow[@]}"
 eventually has_rows cancelled 1

@@ -52,7 +52,9 @@ function checkFigures() {
   same(points("scatter-plot", 1), [[32, 9]]);
   same(cells("speedups"), [["w1", "1", "2", "1"], ["w4", "4", "2", "2.83"]]); // √(16 × ½)
   enter("setup", "w4");
-  same(cells("winners"), [["explore", "2", "2"], ["refine", "1", "1"]]);
+  same(cells("winners"), [["a", "2", "1"], ["total", "2", "1"]]);
+  enter("grain", "strategy");
+  same(cells("winners"), [["engine=explore,goal=bugs", "2", "2"], ["engine=refine,order=seq", "1", "1"]]);
   enter("measure", "CPU time of all workers");
   same(points("time-plot", 0), [[1, 4], [2, 32]]);
   enter("up", "virtual best");

@@ -3,7 +3,7 @@
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
-const GUIDE = { borderColor: "#566072", backgroundColor: "#566072", borderDash: [5, 4], pointRadius: 0 };
+const GUIDE = { borderColor: "#566072", backgroundColor: "transparent", borderDash: [5, 4], pointRadius: 0 };
 const MAX_LINE_POINTS = 1000;
 const SPOTS_PER_DECADE = 30;
 
@@ -15,14 +15,15 @@ function lineStyle(index) {
 
 const axis = (type, text, more) => ({ type, title: { display: true, text }, ...more });
 
-// Labels only 1, 2 and 5 times a power of ten.
-const logAxis = (text, more) => axis("logarithmic", text, {
-  ticks: {
-    maxRotation: 0,
-    callback: (value) => (/^[125]e/.test(value.toExponential()) ? threeDigits.format(value) : null),
-  },
-  ...more,
-});
+// The more decades an axis spans, the fewer leading digits get a label.
+function logLabel(value) {
+  const decades = Math.log10(this.max / this.min);
+  const wanted = decades > 3 ? /^1e/ : decades > 1 ? /^[125]e/ : /^/;
+  return wanted.test(value.toExponential()) ? threeDigits.format(value) : null;
+}
+
+const logAxis = (text, more) =>
+  axis("logarithmic", text, { ticks: { maxRotation: 0, callback: logLabel }, ...more });
 
 function draw(id, datasets, x, y, describe) {
   Chart.getChart(id)?.destroy();
@@ -37,7 +38,7 @@ function draw(id, datasets, x, y, describe) {
       interaction: { mode: "nearest", intersect: false },
       scales: { x, y },
       plugins: {
-        legend: { labels: { boxWidth: 14 } },
+        legend: { labels: { boxWidth: 20, boxHeight: 2 } },
         tooltip: { callbacks: { label: ({ raw, dataset }) => describe(raw, dataset.label) } },
       },
     },

@@ -45,14 +45,19 @@ function showOverview(all, measure) {
                          "median (s)", "sum (s)", "median (MB)"], lines);
 }
 
+const transposed = (lines) => lines[0].map((_, column) => lines.map((line) => line[column]));
+
 function showWinners(series, grain) {
   const winnerOf = (run) => (grain === "engine" ? run.strategy.split(",")[0].replace("engine=", "") : run.strategy);
   const solved = solvedIn(series);
   const categories = distinct(solved.map((run) => run.category));
   const totals = [...countBy(solved, winnerOf)].sort((one, other) => other[1] - one[1]);
   const wins = countBy(solved, (run) => `${winnerOf(run)}\n${run.category}`);
-  fillTable("winners", [grain, "all", ...categories], totals.map(([winner, total]) =>
-    [winner, total, ...categories.map((category) => wins.get(`${winner}\n${category}`) ?? 0)]));
+  const byWinner = [["", ...categories, "total"], ...totals.map(([winner, total]) =>
+    [winner, ...categories.map((category) => wins.get(`${winner}\n${category}`) ?? 0), total])];
+  // Engines are few and make good columns; strategies are many and have long names.
+  const [titles, ...lines] = grain === "engine" ? transposed(byWinner) : byWinner;
+  fillTable("winners", titles, lines);
 }
 
 function showSpeedupTable(families) {

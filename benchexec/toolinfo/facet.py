@@ -1,4 +1,4 @@
-"""BenchExec's tool-info module for facet. Put this folder on PYTHONPATH."""
+"""BenchExec's tool-info module for facet. Put the folder above on PYTHONPATH."""
 
 from benchexec.tools.sv_benchmarks_util import ILP32, LP64, get_data_model_from_task
 from benchexec.tools.template import BaseTool2
