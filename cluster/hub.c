@@ -156,6 +156,7 @@ static bool start_worker(Hub *hub) {
     int socket = -1;
     pid_t pid = process_fork(&socket);
     if (pid == 0) {
+        process_ask_for_prompt_turns();
         hub->worker_main(link_new(socket));
         _exit(EXIT_SUCCESS);
     }
@@ -214,6 +215,7 @@ Network *hub_open(WorkerMain worker_main, GError **error) {
               .locals = g_array_new(false, false, sizeof(LocalWorker)),
               .signals = catch_signals(),
               .nap_s = SHORTEST_NAP_S};
+    process_ask_for_prompt_turns();
     /* Before MPI starts: some interconnects do not survive a fork. */
     if (!start_worker(hub)) {
         g_set_error(error, HUB_ERROR, 0, "cannot start a worker: %s", g_strerror(errno));

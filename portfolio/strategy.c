@@ -29,9 +29,8 @@ void axis_value_print(GString *text, const AxisValue *value) {
 
 static Choice sample_choice(const Axis *axis, unsigned value, unsigned sample) {
     Choice choice = {.value = value};
-    for (unsigned i = 0; i < parameter_count(&axis->values[value]); i++) {
-        choice.parameters[i] = sample_parameters[sample][i];
-    }
+    memcpy(choice.parameters, sample_parameters[sample],
+           parameter_count(&axis->values[value]) * sizeof(uint32_t));
     return choice;
 }
 

@@ -4,10 +4,12 @@
 #include <fcntl.h>
 #include <glib.h>
 #include <math.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -58,6 +60,23 @@ int process_end(pid_t pid, struct rusage *usage) {
     while (leads_group && waitpid(-pid, NULL, 0) > 0) {
     }
     return status;
+}
+
+void process_ask_for_prompt_turns(void) {
+    enum { RESET_ON_FORK = 1, SHORTEST_TURN_NS = 100000 };
+    struct { /* the kernel's sched_attr, which the C library does not declare */
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime_ns, deadline_ns, period_ns;
+    } attributes = {0};
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 &&
+        attributes.policy == SCHED_OTHER && attributes.nice >= 0) {
+        attributes.flags = RESET_ON_FORK;
+        attributes.runtime_ns = SHORTEST_TURN_NS;
+        syscall(SYS_sched_setattr, 0, &attributes, 0);
+    }
 }
 
 double usage_cpu_s(const struct rusage *usage) {

@@ -15,6 +15,10 @@ pid_t process_fork(int *socket);
  * the child's status as waitpid does, and fills `usage` if that is not NULL. */
 int process_end(pid_t pid, struct rusage *usage);
 
+/* Asks to run soon after waking, even if a search is using the processor, in return for short
+ * turns. The share of time stays the same, and children are as before. Linux 6.12 heeds it. */
+void process_ask_for_prompt_turns(void);
+
 double usage_cpu_s(const struct rusage *usage);
 uint64_t usage_peak_bytes(const struct rusage *usage);
 
