@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.24)
 project(facet VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_C_STANDARD 11)
@@ -60,6 +60,7 @@ install(TARGETS facet_mpi DESTINATION lib/facet)
 
 include(cmake/c_front_end.cmake)
 include(cmake/boogie_front_end.cmake)
+include(cmake/package.cmake)
 include(cmake/report.cmake)
 
 enable_testing()

@@ -30,6 +30,14 @@ rejects proof.json broken.bpl
 { echo "// moved down"; cat "$EXAMPLES/array_sums.bpl"; } >moved.bpl
 exits 0 "$FACET" check --certificate proof.json moved.bpl
 
+# With more workers than strategies, the proof comes in parts, and needs them all.
+exits 0 "$FACET" verify --workers 3 --strategy engine=explore,goal=proof,prune=persistent \
+  --certificate parts.json "$EXAMPLES/peterson.c"
+holds parts.json '.parts | length >= 2'
+exits 0 "$FACET" check --certificate parts.json "$EXAMPLES/peterson.c"
+jq '.parts[1] = null' parts.json >altered.json
+rejects altered.json "$EXAMPLES/peterson.c"
+
 echo 'int main(void) { return 0; }' >trivial.c
 exits 0 "$FACET" verify --certificate trivial.json trivial.c
 exits 0 "$FACET" check --certificate trivial.json trivial.c

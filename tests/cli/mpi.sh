@@ -12,8 +12,13 @@ for ranks in 1 2 8; do
   verdict_is "FALSE(no-data-race)"
 done
 
-exits 20 launch 3 verify --timeout 0.5 "${ENDLESS[@]}"
+unrolling=(verify --cpu-limit 2 --json run.json "$EXAMPLES/array_sums.bpl"
+  --strategy 'engine=refine,order=seq,commute=none,sleep=none')
+exits 20 launch 3 "${unrolling[@]}"
 verdict_is "UNKNOWN(timeout)"
+holds run.json 'any(.workers[]; .triples_sent > 0) and any(.workers[]; .triples_received > 0)'
+exits 20 launch 3 "${unrolling[@]}" --no-share
+holds run.json 'all(.workers[]; .triples_sent == 0 and .triples_received == 0)'
 
 exits 2 launch 3 verify --fast "$EXAMPLES/lost_update.c"
 says err "unknown option --fast"

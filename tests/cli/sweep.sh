@@ -54,15 +54,16 @@ holds full/results.jsonl 'map(.seed) | sort == [range(40)]'
 # Every run lasts until its timeout here, so each signal finds the sweep under way.
 study=(sweep --out study --workers 2 --timeout 0.4 --repeats 6 --config 'one:'
   --config 'two: --workers 2 --no-share' "${ENDLESS[@]}")
-has_rows() { [[ -s study/results.jsonl ]]; }
+has_more_rows_than() { [[ -f study/results.jsonl ]] && (($(wc -l <study/results.jsonl) > $1)); }
 start "${study[@]}"
-eventually has_rows
+eventually has_more_rows_than 0
 kill -STOP "$PID"
 refuses "another sweep" "${study[@]}"
 kill -KILL "$PID"
 ends_with 137
+rows=$(wc -l <study/results.jsonl)
 start "${study[@]}"
-eventually has_searches "$PID" 1
+eventually has_more_rows_than "$rows"
 kill -USR1 "$PID"
 ends_with 20
 says out "the same command goes on"
