@@ -17,7 +17,8 @@ hard=$(jq --slurp --argjson most "${MOST:-40}" \
 
 configurations=()
 for workers in 1 2 4 8 16; do
-  configurations+=(--config "w$workers: --workers $workers --cpu-limit $((workers * limit))")
+  seconds=$(jq -n --argjson limit "$limit" "$workers * \$limit")
+  configurations+=(--config "w$workers: --workers $workers --cpu-limit $seconds")
 done
 for property in $(jq -r 'map(.property) | unique[]' <<<"$hard"); do
   mapfile -t tasks < <(jq -r --arg property "$property" \

@@ -55,10 +55,19 @@ static json_t *settings_named(const Reader *reader, const char *name) {
     return json_pack("{ss}", "name", name);
 }
 
+/* A limit on CPU time is one on all workers together, so a fair study lets it grow with them. */
 static json_t *without_size(json_t *settings) {
     json_t *rest = json_copy(settings);
     json_object_del(rest, "name");
     json_object_del(rest, "group_size");
+    g_auto(GStrv) options = json_to_list(json_object_get(settings, "options"));
+    json_t *kept = json_array();
+    for (char **option = options; *option != NULL; option++) {
+        if (!g_str_has_prefix(*option, "--cpu-limit=")) {
+            json_array_append_new(kept, json_text(*option));
+        }
+    }
+    json_object_set_new(rest, "options", kept);
     return rest;
 }
 
@@ -92,8 +101,7 @@ static unsigned find_or_add_setup(const Reader *reader, const char *name) {
     return results->setups->len - 1;
 }
 
-static unsigned setup_of(const Reader *reader, const json_t *row) {
-    const char *name = json_get_string(row, "configuration");
+static unsigned setup_of(const Reader *reader, const char *name) {
     name = name != NULL ? name : "default";
     if (!g_hash_table_contains(reader->setups, name)) {
         g_hash_table_insert(reader->setups, g_strdup(name),
@@ -120,7 +128,7 @@ static double figure_of(const json_t *object, const char *key) {
 
 static void take_row(json_t *row, void *context) {
     Reader *reader = context;
-    unsigned setup = setup_of(reader, row);
+    unsigned setup = setup_of(reader, json_get_string(row, "configuration"));
     if (!g_hash_table_add(reader->keys,
                           g_strdup_printf("%u %s", setup, json_get_string(row, "key")))) {
         reader->duplicates++;
@@ -179,6 +187,11 @@ static bool read_folder(Results *results, GHashTable *keys, const char *first, c
     g_autoptr(json_t) settings = journal_read_settings(folder);
     g_autoptr(GHashTable) setups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Reader reader = {results, keys, 0, folder, way, settings, setups};
+    /* Setups keep the order in which they were written, whichever run ended first. */
+    const json_t *configurations = json_object_get(settings, "configurations");
+    for (size_t i = 0; i < json_array_size(configurations); i++) {
+        setup_of(&reader, json_get_string(json_array_get(configurations, i), "name"));
+    }
     if (way == NULL || !journal_read(folder, take_row, &reader, error)) {
         return false;
     }

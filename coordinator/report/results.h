@@ -9,7 +9,7 @@ typedef struct {
     const char *name; /* no two are alike */
     json_t *settings; /* its entry in settings.json */
     unsigned workers; /* 0 if not known */
-    unsigned family;  /* the first setup that differs from this one only in name and workers */
+    unsigned family;  /* the first setup that differs from this one only in name and size */
 } Setup;
 
 /* Equal strings in results are the same pointer. */

@@ -5,16 +5,17 @@ source "$(dirname "$0")/../support/cli.sh"
 # shellcheck source=tests/support/journal.sh
 source "$ROOT/tests/support/journal.sh"
 
+row study w4 a/1 right TRUE 1
 row study w1 a/1 right TRUE 16
 row study w1 a/2 right TRUE 2
 row study w1 a/3 unknown 'UNKNOWN(timeout)' 60
-row study w4 a/1 right TRUE 1
 row study w4 a/2 right TRUE 4 '{"winner": {"strategy": "engine=refine,order=seq"}}'
 row study w4 a/3 right 'FALSE(unreach-call)' 9 '{"counterexample": "javascript:go on"}'
 row study w1 "$HOSTILE" right TRUE 1 "$(jq -n --arg category "$HOSTILE" '{$category}')"
 row many w1 b/0 right TRUE 0
 jq -c 'range(120) as $i | .key = "\($i)" | .task = "/b/\($i)"' many/results.jsonl >>study/results.jsonl
-jq -n '{configurations: [1, 4] | map({name: "w\(.)", group_size: .})}' >study/settings.json
+jq -n '{configurations: [1, 4] | map({name: "w\(.)", group_size: ., options: ["--cpu-limit=\(.)"]})}' \
+  >study/settings.json
 exits 0 "$FACET" report study
 
 # Alone in its folder, the page has no other file to lean on.
