@@ -22,8 +22,7 @@ void move_cache_free(MoveCache *self);
 
 /* For a thread of an unpacked state. If its outcomes are not known it returns false, and the caller
  * goes through them with the three functions below. */
-bool move_cache_find(MoveCache *self, uint32_t thread, const Write **first,
-                     const Write **end);
+bool move_cache_find(MoveCache *self, uint32_t thread, const Write **first, const Write **end);
 
 /* The world has come to an outcome since `mark`. */
 void move_cache_record(MoveCache *self, uint32_t thread, Mark mark);

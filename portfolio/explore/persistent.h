@@ -20,8 +20,7 @@ bool persistence_expects_checks(Persistence *self);
 
 /* Marks the threads of a small persistent set that grows from one of `seeds`. Returns false if it
  * found none that leaves out any of `movers`. All three are by thread. */
-bool persistence_choose(Persistence *self, const bool *movers, const bool *seeds,
-                        bool *chosen);
+bool persistence_choose(Persistence *self, const bool *movers, const bool *seeds, bool *chosen);
 
 /* Whether the thread's next steps and probes commute with all that any other could ever do. */
 bool persistence_is_private(Persistence *self, uint32_t thread);

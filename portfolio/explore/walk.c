@@ -39,6 +39,7 @@ void walk_release(Walk *walk) {
 static void watch_first_thread(Walk *walk) {
     walk->watched[0] = walk->oldest_watched = walk->last_joined = 0;
     walk->watched_count = 1;
+    walk->turned_down = 0;
 }
 
 void walk_start(Walk *walk) {
@@ -150,6 +151,20 @@ static const Step *try_moves(Walk *walk, uint32_t thread, const Place *place) {
     return NULL;
 }
 
+/* A thread that has been turned down probably waits for something else, and gets few attempts. */
+static const Step *try_inputs(Walk *walk, uint32_t thread, const Place *place) {
+    uint64_t bit = UINT64_C(1) << (thread % 64);
+    unsigned attempts = walk->turned_down & bit ? 1 : INPUT_ATTEMPTS;
+    const Step *step = try_moves(walk, thread, place);
+    for (unsigned i = 0; !step && place->has_open_guard && i < attempts; i++) {
+        walk->sampler.is_wide = i >= attempts / 4;
+        step = try_moves(walk, thread, place);
+    }
+    walk->sampler.is_wide = false;
+    walk->turned_down = step ? walk->turned_down & ~bit : walk->turned_down | bit;
+    return step;
+}
+
 const Step *walk_move(Walk *walk, uint32_t thread) {
     World *world = walk->world;
     const Place *place = world_place_of(world, thread);
@@ -157,12 +172,7 @@ const Step *walk_move(Walk *walk, uint32_t thread) {
     if (place->failure_count > 0 && inspect_failures(&walk->inspector, thread)) {
         return NULL;
     }
-    const Step *step = try_moves(walk, thread, place);
-    for (unsigned i = 0; !step && place->has_open_guard && i < INPUT_ATTEMPTS; i++) {
-        walk->sampler.is_wide = i >= INPUT_ATTEMPTS / 4;
-        step = try_moves(walk, thread, place);
-    }
-    walk->sampler.is_wide = false;
+    const Step *step = try_inputs(walk, thread, place);
     uint64_t symbolic_effort = paths_effort(walk->inspector.paths);
     walk->effort += symbolic_effort - walk->symbolic_effort;
     walk->symbolic_effort = symbolic_effort;

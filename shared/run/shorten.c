@@ -5,7 +5,7 @@
 #include "shared/run/replay.h"
 
 /* Work is counted in moves replayed; starting a replay costs about as much as a few. */
-enum { WORK_BUDGET = 30000, WORK_PER_REPLAY = 8 };
+enum { WORK_BUDGET = 30000, WORK_PER_REPLAY = 8, FEWEST_REPLAYS = 4 };
 
 typedef struct {
     const Program *program;
@@ -166,7 +166,7 @@ static void join_turns(Shortener *shortener) {
 }
 
 void schedule_shorten(const Program *program, Schedule *schedule) {
-    if (schedule->moves->len > WORK_BUDGET) {
+    if (schedule->moves->len > WORK_BUDGET / FEWEST_REPLAYS) {
         return;
     }
     Replay original = replay(program, schedule, NULL, NULL);
