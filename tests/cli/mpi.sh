@@ -32,3 +32,21 @@ task lost lost_update.c unreach-call false
 task sums array_sums.c unreach-call true
 exits 0 launch 4 sweep --out results --group-size 2 tasks
 holds results/results.jsonl 'length == 3 and all(.status == "right" and (.workers | length >= 2))'
+
+# A frozen rank cannot take part in MPI's shutdown, but the verdict and its status still come.
+ASAN_OPTIONS=detect_leaks=0 mpirun --allow-run-as-root --oversubscribe -n 2 \
+  "$FACET" verify --cpu-limit 4 "${ENDLESS[@]}" >out 2>err &
+PID=$!
+second_rank_searches() {
+  for rank in $(pgrep -P "$PID"); do
+    grep -qszx OMPI_COMM_WORLD_RANK=1 "/proc/$rank/environ" && has_searches "$rank" 1 && return
+  done
+  return 1
+}
+eventually second_rank_searches
+family=$(descendants "$PID")
+kill -STOP "$rank"
+ends_with 20
+verdict_is "UNKNOWN(timeout)"
+says err "is silent"
+eventually are_gone "$family"
