@@ -1,5 +1,6 @@
 #include "portfolio/refine/loop/learner.h"
 
+#include "portfolio/invariants/formula.h"
 #include "portfolio/refine/loop/journal.h"
 #include "portfolio/refine/search/view.h"
 
@@ -116,6 +117,23 @@ static void let_linger(Product *product, const PredicateSet *predicates) {
     product_restart(product);
 }
 
+/* Adds variants that more traces keep true: a counter that starts at 0 often stays at or above it,
+ * and what holds after a choice often holds whichever way it goes. */
+static void add_variants(GPtrArray *predicates) {
+    for (guint i = predicates->len; i-- > 0;) {
+        Term formula = terms_at(predicates, i);
+        if (formula->kind == TERM_IS_ZERO && formula->arguments[0]->kind == TERM_VARIABLE) {
+            terms_add(predicates, term_at_most(term_integer(0), formula->arguments[0]));
+        }
+        g_autoptr(GPtrArray) choices = g_ptr_array_new();
+        terms_add_subterms(choices, formula, TERM_CHOICE);
+        for (unsigned way = 1; formula->kind == TERM_OR && choices->len == 1 && way <= 2; way++) {
+            Term choice = terms_at(choices, 0);
+            terms_add(predicates, formula_replace(formula, choice, choice->arguments[way]));
+        }
+    }
+}
+
 bool learner_refute(Learner *learner, const GArray *path) {
     Product *product = learner->product;
     Trace trace = trace_of(learner, path, path->len);
@@ -123,6 +141,7 @@ bool learner_refute(Learner *learner, const GArray *path) {
     for (unsigned attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         g_autoptr(GPtrArray) predicates = g_ptr_array_new();
         predicates_for_trace(learner->source, &trace, attempt, predicates);
+        add_variants(predicates);
         journal_predicates(product->proof, predicates);
         PredicateSet added = product_learn(product, predicates);
         if (path_is_refuted(product, path)) {
@@ -179,7 +198,10 @@ static bool learn_swap(Learner *learner, const GArray *path, guint position,
     }
     swap->attempts++;
     g_autoptr(GPtrArray) predicates = g_ptr_array_new();
-    predicates_for_trace(learner->source, &trace, 0, predicates);
+    if (!predicates_for_trace(learner->source, &trace, 0, predicates)) {
+        return false; /* a swap that holds only in this round of a loop is not worth its predicates
+                       */
+    }
     journal_swap(product->proof, violation);
     journal_predicates(product->proof, predicates);
     product_learn(product, predicates);

@@ -175,7 +175,7 @@ static void interpolate(PredicateSource *source, const Trace *trace, unsigned at
     annotate(&source->prover, &obligation, offers, predicates);
 }
 
-void predicates_for_trace(PredicateSource *source, const Trace *trace, unsigned attempt,
+bool predicates_for_trace(PredicateSource *source, const Trace *trace, unsigned attempt,
                           GPtrArray *predicates) {
     source->prover.program = trace->program;
     solver_set_effort(source->prover.solver, EXPLAIN_EFFORT_MS);
@@ -188,4 +188,5 @@ void predicates_for_trace(PredicateSource *source, const Trace *trace, unsigned 
     for (guint i = 0; i < predicates->len; i++) {
         g_hash_table_add(source->given, predicates->pdata[i]);
     }
+    return is_proved;
 }

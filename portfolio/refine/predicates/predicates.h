@@ -78,6 +78,7 @@ TraceStatus trace_check(PredicateSource *source, const Trace *trace, GArray *ini
 
 /* Appends to `predicates` (of Term) formulas over the state, without inputs, that together rule out
  * the infeasible trace and as many like it as can be found. `attempt` counts how often the search
- * has asked about this same trace before, in vain. */
-void predicates_for_trace(PredicateSource *source, const Trace *trace, unsigned attempt,
+ * has asked about this same trace before, in vain. Returns whether they come from invariants of its
+ * loops, and so hold for any number of rounds. */
+bool predicates_for_trace(PredicateSource *source, const Trace *trace, unsigned attempt,
                           GPtrArray *predicates);
