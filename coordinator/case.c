@@ -127,7 +127,7 @@ json_t *case_judge(const Case *self, const json_t *encoded) {
     if (schedule == NULL) {
         return json_pack("{so}", "rejection", json_text(error->message));
     }
-    if (schedule->recurrent == NULL) {
+    if (schedule->recurrent == NULL && self->program->rewriting.text == NULL) {
         schedule_shorten(self->program, schedule);
     }
     Replay run = replay(self->program, schedule, NULL, NULL);

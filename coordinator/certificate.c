@@ -10,7 +10,8 @@
 enum { FORMAT_VERSION = 1 };
 
 bool program_needs_proof(const Program *program) {
-    return (program->properties & PROPERTIES_LIVENESS) != 0 || program_can_fail(program);
+    return (program->properties & PROPERTIES_LIVENESS) != 0 || program->rewriting.text != NULL ||
+           program_can_fail(program);
 }
 
 bool certificate_file_write(const char *path, const char *digest, const char *strategy,

@@ -11,7 +11,8 @@ typedef struct {
 
 static const CommandRow commands[] = {
     {"verify", COMMAND_VERIFY, command_verify, "[OPTIONS] FILE... [-- COMPILER FLAGS]",
-     "Prove a program (.c, .i, .bpl or a task's .yml) correct, or show a schedule that breaks it."},
+     "Prove a program (.c, .i, .bpl, .dbp or a task's .yml) correct, or show a schedule that "
+     "breaks it."},
     {"check", COMMAND_CHECK, command_check, "--certificate FILE [OPTIONS] FILE...",
      "Check a stored proof again, without searching."},
     {"sweep", COMMAND_SWEEP, command_sweep, "--out FOLDER [OPTIONS] TASKS...",

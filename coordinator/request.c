@@ -33,6 +33,7 @@ static bool add_operand(Task *task, const Options *options, const char *path, GE
 }
 
 static bool add_fairness(Task *task, const Options *options, GError **error) {
+    task->is_fairness_given = options->fairness != 0;
     task->fairness = options->fairness == 0 ? FAIRNESS_NONE : (Fairness)(options->fairness - 1);
     bool is_added = true;
     for (unsigned i = 0; is_added && i < options->justice->len; i++) {

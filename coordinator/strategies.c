@@ -37,11 +37,12 @@ static void print_place(unsigned worker, unsigned workers) {
            (int)json_get_integer(place, "numa_node"), cpus);
 }
 
-/* The engines for liveness join in only if they are asked for. */
+/* The engines for liveness and for graphs join in only if they are asked for. */
 static GArray *proposals_for_safety(const Space *space, bool is_chosen) {
     GArray *proposals = space_propose(space, NULL);
     for (unsigned i = proposals->len; !is_chosen && i-- > 0;) {
-        if (g_array_index(proposals, Strategy, i).engine->is_for_liveness) {
+        const Engine *engine = g_array_index(proposals, Strategy, i).engine;
+        if (engine->is_for_liveness || engine->is_for_rewriting) {
             g_array_remove_index(proposals, i);
         }
     }

@@ -1,10 +1,11 @@
 #include "portfolio/engine.h"
 
 #include "portfolio/explore/explore.h"
+#include "portfolio/graphs/graphs.h"
 #include "portfolio/modular/engine.h"
 #include "portfolio/refine/refine.h"
 #include "portfolio/termination/termination.h"
 
 const Engine *const engines[] = {
-    &modular_engine, &explore_engine, &refine_engine, &termination_engine, NULL,
+    &modular_engine, &explore_engine, &refine_engine, &termination_engine, &graphs_engine, NULL,
 };

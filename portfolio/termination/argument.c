@@ -1,6 +1,7 @@
 #include "portfolio/termination/argument.h"
 
 #include "portfolio/invariants/formula.h"
+#include "portfolio/ranking/rule_json.h"
 #include "portfolio/ranking/support.h"
 #include "shared/message/term_json.h"
 
@@ -90,14 +91,8 @@ json_t *argument_to_json(const Argument *argument) {
     for (uint32_t node = 0; argument->facts != NULL && node < argument->facts->len; node++) {
         terms_append(invariants, facts_at(argument, node));
     }
-    json_t *rules = json_array();
-    for (guint i = 0; i < argument->uses->len; i++) {
-        const RuleUse *use = &g_array_index(argument->uses, RuleUse, i);
-        json_array_append_new(rules,
-                              json_pack("{so}", use->rule == RULE_SPLIT ? "split" : "descent",
-                                        list_to_json(use->terms)));
-    }
-    return json_pack("{soso}", "invariants", list_to_json(invariants), "rules", rules);
+    return json_pack("{soso}", "invariants", list_to_json(invariants), "rules",
+                     rule_uses_to_json(argument->uses));
 }
 
 static const char *adopt_invariants(Argument *argument, const json_t *json) {
@@ -123,17 +118,8 @@ static const char *adopt_invariants(Argument *argument, const json_t *json) {
 
 const char *argument_check(Argument *argument, const json_t *proof) {
     const char *fault = adopt_invariants(argument, json_object_get(proof, "invariants"));
-    const json_t *rules = json_object_get(proof, "rules");
     g_autoptr(GArray) uses = rule_uses_new();
-    for (size_t i = 0; fault == NULL && i < json_array_size(rules); i++) {
-        const json_t *split = json_object_get(json_array_get(rules, i), "split");
-        RuleUse use = {.rule = split != NULL ? RULE_SPLIT : RULE_DESCENT,
-                       .terms = g_ptr_array_new()};
-        g_array_append_val(uses, use);
-        fault = terms_from_json(
-            split != NULL ? split : json_object_get(json_array_get(rules, i), "descent"), NULL,
-            use.terms);
-    }
+    fault = fault != NULL ? fault : rule_uses_from_json(json_object_get(proof, "rules"), uses);
     if (fault == NULL && !tails_check(&argument->inquiry, uses)) {
         fault = "the ranking functions do not rule out every infinite run";
     }

@@ -9,7 +9,10 @@ typedef Program *(*FrontEnd)(const Task *task, GError **error);
 static const struct {
     const char *suffix;
     FrontEnd front_end;
-} LANGUAGES[] = {{".c", translate_c}, {".i", translate_c}, {".bpl", translate_boogie}};
+} LANGUAGES[] = {{".c", translate_c},
+                 {".i", translate_c},
+                 {".bpl", translate_boogie},
+                 {".dbp", translate_rewriting}};
 
 static FrontEnd front_end_of(const char *path, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(LANGUAGES); i++) {
@@ -17,7 +20,7 @@ static FrontEnd front_end_of(const char *path, GError **error) {
             return LANGUAGES[i].front_end;
         }
     }
-    g_set_error(error, INPUT_ERROR, 0, "%s: the name must end in .c, .i, .bpl or .yml", path);
+    g_set_error(error, INPUT_ERROR, 0, "%s: the name must end in .c, .i, .bpl, .dbp or .yml", path);
     return NULL;
 }
 
@@ -58,6 +61,9 @@ Program *translate(const Task *task, GError **error) {
     g_assert(task->files->len > 0);
     FrontEnd front_end = common_front_end(task, error);
     Program *program = front_end == NULL ? NULL : front_end(task, error);
+    if (front_end == translate_rewriting) {
+        return program;
+    }
     if (program != NULL && (program->properties & PROPERTIES_LIVENESS) &&
         !temporal_attach(task, program, error)) {
         g_clear_pointer(&program, program_free);

@@ -19,6 +19,7 @@ typedef struct {
     DataModel data_model;
     PropertySet properties;
     Fairness fairness;
+    bool is_fairness_given;
     GArray *formulas;            /* TaskFormula */
     GPtrArray *ending_functions; /* char *: of thread-termination */
     /* NULL, or why not all that was asked is among `properties`; interned. */
@@ -35,3 +36,4 @@ Program *translate(const Task *task, GError **error);
 /* The front ends behind `translate`. Each returns a sealed program that is not yet simplified. */
 Program *translate_c(const Task *task, GError **error);
 Program *translate_boogie(const Task *task, GError **error);
+Program *translate_rewriting(const Task *task, GError **error);

@@ -64,6 +64,10 @@ static void transfer_schedule(Tape *tape, void *record) {
     }
     tape_term(tape, &schedule->recurrent);
     schedule->loop_start = tape_choice(tape, schedule->loop_start, count);
+    g_array_set_size(schedule->rewrites, tape_length(tape, schedule->rewrites->len, 1));
+    for (uint32_t i = 0; i < schedule->rewrites->len; i++) {
+        tape_id(tape, &g_array_index(schedule->rewrites, uint32_t, i));
+    }
 }
 
 GBytes *schedule_encode(const Schedule *schedule) {

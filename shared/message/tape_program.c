@@ -190,6 +190,8 @@ void tape_program(Tape *tape, Program *program, bool has_remarks) {
     transfer_table(&job, program->routines, transfer_routine);
     transfer_table(&job, program->steps, transfer_step);
     transfer_temporal(&job, &program->temporal);
+    tape_text(tape, &program->rewriting.text);
+    transfer_remark(&job, &program->rewriting.path);
     if (has_remarks) {
         transfer_object_names(&job);
     }

@@ -1,6 +1,11 @@
 #include "shared/program/program.h"
 
 #include <assert.h>
+#include <string.h>
+
+uint32_t *ids_new(size_t count) {
+    return memset(g_new(uint32_t, count + 1), 0xff, count * sizeof(uint32_t));
+}
 
 Program *program_new(PropertySet properties) {
     Program *program = g_new0(Program, 1);

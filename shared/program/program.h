@@ -35,6 +35,9 @@ typedef uint32_t RoutineId;
 /* No step, location, routine or variable. */
 #define NO_ID UINT32_MAX
 
+/* `count` times NO_ID; free it with g_free. */
+uint32_t *ids_new(size_t count);
+
 /* All strings in a program are interned (g_intern_string). Line 0 is no position. */
 typedef struct {
     const char *file;
@@ -205,6 +208,12 @@ typedef struct {
     uint32_t atom_count;
 } Temporal;
 
+/* A graph-rewriting system, in place of steps. Both are NULL for any other program. */
+typedef struct {
+    const char *text; /* of a .dbp file */
+    const char *path;
+} RewritingSource;
+
 typedef struct {
     GArray *variables;       /* Variable */
     GArray *locations;       /* Location */
@@ -213,6 +222,7 @@ typedef struct {
     GPtrArray *object_names; /* by constant object number, for people; entries may be NULL */
     PropertySet properties;
     Temporal temporal;
+    RewritingSource rewriting;
     Position weak_order; /* an atomic operation weaker than seq_cst that TRUE would rest on */
     GPtrArray *storage;  /* owns the lists inside steps and routines */
 } Program;

@@ -4,6 +4,7 @@
 #include "shared/report/locks.h"
 #include "shared/report/sources.h"
 #include "shared/report/starts.h"
+#include "shared/rewriting/run.h"
 
 enum { MAX_WAITERS_SHOWN = 20 };
 
@@ -155,6 +156,9 @@ static void explain_lasso(GString *text, const Story *story) {
 }
 
 char *explain_counterexample(const Program *program, const Schedule *schedule) {
+    if (program->rewriting.text != NULL) {
+        return rewriting_explain(program, schedule->rewrites);
+    }
     g_autoptr(Story) story = story_new(program, schedule);
     GString *text = g_string_new(NULL);
     if (story->violated & PROPERTIES_LIVENESS) {

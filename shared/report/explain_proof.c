@@ -36,6 +36,12 @@ static void append_c_assumptions(GString *text, const Task *task, PropertySet pr
 char *explain_proof(const Task *task, const Program *program) {
     static const char *const FAIRNESS[] = {"", "weakly fair ", "strongly fair "};
     PropertySet proved = program->properties;
+    if (program->rewriting.text != NULL) {
+        return proved == PROPERTY_TERMINATION
+                   ? g_strdup_printf("Proved for any number of copies: every %srun ends.\n",
+                                     FAIRNESS[program->temporal.fairness])
+                   : g_strdup("Proved for any number of copies: no run covers the target.\n");
+    }
     GString *text = g_string_new(NULL);
     g_string_printf(text, "Proved for every input and %sschedule:",
                     proved & PROPERTIES_LIVENESS ? FAIRNESS[program->temporal.fairness] : "");

@@ -1,4 +1,5 @@
 /* Takes the moves of a schedule one by one, and judges the state in which they end. */
+#include "shared/rewriting/run.h"
 #include "shared/run/lasso.h"
 
 typedef struct {
@@ -298,6 +299,11 @@ static void make_move(Run *run, const Move *move) {
 
 Replay replay(const Program *program, const Schedule *schedule, ReplayObserver observe,
               void *context) {
+    if (program->rewriting.text != NULL) {
+        g_autoptr(RewriteSystem) system = rewrite_system_of(program);
+        g_auto(RewritingRun) rewriting = {0};
+        return rewriting_replay(program, system, schedule->rewrites, &rewriting);
+    }
     g_autoptr(Lasso) lasso = schedule->recurrent != NULL ? lasso_new(program, schedule) : NULL;
     Run run = {.machine = machine_new(program, schedule),
                .lasso = lasso,

@@ -30,6 +30,7 @@ typedef struct {
      * for the last state of a run that has ended. */
     Term recurrent;
     uint32_t loop_start;
+    GArray *rewrites; /* uint32_t: the whole run of a rewriting system; see rewriting/run.h */
 } Schedule;
 
 Schedule *schedule_new(void);

@@ -205,7 +205,9 @@ static void strategies_agree_with_the_oracle(void **state G_GNUC_UNUSED) {
     }
     for (size_t i = 0; spec == NULL && engines[i] != NULL; i++) {
         g_autofree char *text = g_strconcat("engine=", engines[i]->name, NULL);
-        add_contenders(text);
+        if (!engines[i]->is_for_rewriting) {
+            add_contenders(text);
+        }
     }
     z3_context(); /* once, rather than in every child */
     for (gint i = 0; i < program_count && fault_count < MAX_FAULTS; i++) {

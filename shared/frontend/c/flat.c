@@ -1,11 +1,6 @@
 #include "shared/frontend/c/flat.h"
 
 #include <assert.h>
-#include <string.h>
-
-uint32_t *ids_new(size_t count) {
-    return memset(g_new(uint32_t, count + 1), 0xff, count * sizeof(uint32_t));
-}
 
 static void clear_op(void *op) { g_clear_pointer(&((Op *)op)->cases, g_array_unref); }
 

@@ -170,9 +170,6 @@ static inline unsigned flat_width(const Flat *flat, RegisterId id) {
 }
 static inline bool op_ends_block(const Op *op) { return op->kind >= OP_JUMP; }
 
-/* `count` times NO_ID; free it with g_free. */
-uint32_t *ids_new(size_t count);
-
 Flat *flat_new(unsigned pointer_width, PropertySet properties);
 void flat_free(Flat *flat);
 

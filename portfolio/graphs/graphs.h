@@ -1,0 +1,6 @@
+/* The engine for graph-rewriting systems. */
+#pragma once
+
+#include "portfolio/engine.h"
+
+extern const Engine graphs_engine;
