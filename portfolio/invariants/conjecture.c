@@ -161,23 +161,24 @@ static bool mentions_wrapping(const Vocabulary *vocabulary, Term sum) {
     return false;
 }
 
-static bool has_product(Term sum) {
-    for (uint32_t i = 0; i < sum->arity; i++) {
-        if (sum->arguments[i]->kind == TERM_PRODUCT) {
-            return true;
-        }
+static uint32_t count_products(Term sum) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; sum->kind == TERM_SUM && i < sum->arity; i++) {
+        count += sum->arguments[i]->kind == TERM_PRODUCT;
     }
-    return false;
+    return count;
 }
 
 /* Where a variable wraps round, an equality that fails may still hold as a congruence. */
 static void state_zero(Conjecture *conjecture, size_t region, Term sum) {
     unsigned width = conjecture->vocabulary->wrap_width;
     bool may_wrap = mentions_wrapping(conjecture->vocabulary, sum);
-    if (!is_plausible(sum)) {
+    /* What relates products alone follows from the linear equalities. */
+    if (!is_plausible(sum) || sum->kind == TERM_PRODUCT ||
+        (sum->kind == TERM_SUM && count_products(sum) == sum->arity)) {
         return;
     }
-    if ((may_wrap && has_product(sum)) ||
+    if ((may_wrap && count_products(sum) > 0) ||
         (!state(conjecture, region, term_equal(sum, term_integer(0))) && may_wrap)) {
         state(conjecture, region, term_equal(term_wrap(sum, width, false), term_integer(0)));
     }
@@ -202,8 +203,7 @@ static void state_equalities(Conjecture *conjecture, size_t region) {
     const AffineHull *hull = conjecture->regions[region].hull;
     g_autoptr(GPtrArray) sums = g_ptr_array_new();
     for (guint i = 0; i < quantities->len; i++) {
-        /* What relates products alone follows from the linear equalities. */
-        if (affine_hull_determines(hull, i) && terms_at(quantities, i)->kind != TERM_PRODUCT &&
+        if (affine_hull_determines(hull, i) &&
             (region == 0 || !affine_hull_determines(conjecture->regions[0].hull, i))) {
             Term sum = affine_hull_equation(hull, i, (const Term *)quantities->pdata);
             state_zero(conjecture, region, sum);

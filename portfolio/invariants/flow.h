@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     const Program *program; /* gives the variables their ranges, and says which are inputs */
     uint32_t node_count;
-    GArray *arcs; /* Arc */
+    GArray *arcs;           /* Arc */
+    const GPtrArray *hints; /* NULL, or formulas that are worth trying as invariants */
 } Flow;
 
 static inline const Arc *flow_arc(const Flow *flow, size_t index) {

@@ -10,6 +10,7 @@ enum {
     MAX_CONDITIONS = 48,
     MAX_STRIDE = 16,
     MAX_WORD_SIZE = 24,
+    MAX_HINT_SIZE = 60,
     SMALL_CONSTANT = 1 << 24, /* a comparison with a larger one is about a type's range */
 };
 
@@ -115,18 +116,23 @@ static void take_arc(Stock *stock, const Arc *arc, const GPtrArray *live_after) 
     take_results(stock, arc->effect, live_after);
 }
 
-/* Adds the words that are small, and mention only live variables. */
-static void add_meaningful(GPtrArray *chosen, const GPtrArray *words, const GPtrArray *live) {
+/* Adds the words up to that size that mention only live variables. */
+static void add_within(GPtrArray *chosen, const GPtrArray *words, const GPtrArray *live,
+                       size_t size) {
     g_autoptr(GPtrArray) variables = g_ptr_array_copy((GPtrArray *)live, NULL, NULL);
     for (guint i = 0; i < words->len; i++) {
         Term word = terms_at(words, i);
         term_collect_variables(word, variables);
         if (variables->len == live->len && sort_dimensions(word->sort) == 0 &&
-            !term_is_constant(word) && term_size(word) <= MAX_WORD_SIZE) {
+            !term_is_constant(word) && term_size(word) <= size) {
             terms_add(chosen, word);
         }
         g_ptr_array_set_size(variables, (gint)live->len);
     }
+}
+
+static void add_meaningful(GPtrArray *chosen, const GPtrArray *words, const GPtrArray *live) {
+    add_within(chosen, words, live, MAX_WORD_SIZE);
 }
 
 /* The counters, and the variables that they are compared with. */
@@ -234,6 +240,9 @@ static GPtrArray *choose_claims(const Stock *stock, const GPtrArray *live,
                                 const GPtrArray *quantities) {
     GPtrArray *claims = g_ptr_array_new();
     add_meaningful(claims, stock->results, live);
+    if (stock->flow->hints != NULL) {
+        add_within(claims, stock->flow->hints, live, MAX_HINT_SIZE);
+    }
     g_autoptr(GPtrArray) comparisons = g_ptr_array_new();
     add_meaningful(comparisons, stock->comparisons, live);
     for (guint i = 0; i < comparisons->len; i++) {
@@ -249,6 +258,10 @@ static GPtrArray *choose_claims(const Stock *stock, const GPtrArray *live,
     }
     if (stock->level == GUESS_RELATIONAL) {
         add_differences(claims, quantities);
+    } else if (stock->level == GUESS_CONDITIONAL) {
+        g_autoptr(GPtrArray) counters = g_ptr_array_new();
+        add_meaningful(counters, stock->counters, live);
+        add_differences(claims, counters);
     }
     return claims;
 }
@@ -262,6 +275,12 @@ static void add_progress_tests(const Stock *stock, GPtrArray *tests) {
             terms_add(tests, term_less(index, terms_at(stock->counters, j)));
         }
     }
+}
+
+/* Whether it asks if a variable has a certain value, as a state machine does. */
+static bool tests_mode(Term comparison) {
+    return comparison->kind == TERM_IS_ZERO &&
+           sum_without_constant(comparison->arguments[0])->kind == TERM_VARIABLE;
 }
 
 static GPtrArray *choose_conditions(const Stock *stock, const GPtrArray *live) {
@@ -279,8 +298,10 @@ static GPtrArray *choose_conditions(const Stock *stock, const GPtrArray *live) {
         terms_add(offered, term_equal(terms_at(stock->remainders, i), term_integer(0)));
     }
     add_progress_tests(stock, offered);
-    if (stock->level >= GUESS_RELATIONAL) {
-        terms_add_all(offered, stock->comparisons);
+    for (guint i = 0; i < stock->comparisons->len; i++) {
+        if (stock->level == GUESS_RELATIONAL || tests_mode(terms_at(stock->comparisons, i))) {
+            terms_add(offered, terms_at(stock->comparisons, i));
+        }
     }
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
     add_meaningful(tests, offered, live);

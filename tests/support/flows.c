@@ -18,7 +18,7 @@ static void free_effect(gpointer effect) {
 }
 
 TestFlow test_flow_new(const Program *program, uint32_t node_count) {
-    return (TestFlow){{program, node_count, g_array_new(false, false, sizeof(Arc))},
+    return (TestFlow){{program, node_count, g_array_new(false, false, sizeof(Arc)), NULL},
                       g_ptr_array_new_with_free_func(free_effect)};
 }
 

@@ -95,7 +95,7 @@ static bool cut_into_arcs(GPtrArray *graph, PathProgram *program) {
 PathProgram *path_program_new(const Program *program, GPtrArray *control_graph) {
     g_autoptr(GPtrArray) graph = control_graph;
     g_autoptr(PathProgram) result = g_new0(PathProgram, 1);
-    result->flow = (Flow){program, FLOW_BAD + 1, g_array_new(false, false, sizeof(Arc))};
+    result->flow = (Flow){program, FLOW_BAD + 1, g_array_new(false, false, sizeof(Arc)), NULL};
     result->paths = g_ptr_array_new_with_free_func((GDestroyNotify)path_free);
     result->blocked = g_ptr_array_new_with_free_func((GDestroyNotify)path_free);
     if (graph == NULL || graph->len > MAX_GRAPH_NODES || !cut_into_arcs(graph, result)) {

@@ -66,6 +66,7 @@ typedef struct PredicateSource PredicateSource;
 /* The `predicates` axis. */
 extern const Axis predicates_axis;
 
+/* The reduction outlives the result. */
 PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduction, uint64_t seed);
 void predicate_source_free(PredicateSource *source);
 
