@@ -86,8 +86,9 @@ bool predicates_for_trace(PredicateSource *source, const Trace *trace, unsigned 
     source->prover.program = trace->program;
     solver_set_effort(source->prover.solver, EXPLAIN_EFFORT_MS);
     solver_set_manner(source->prover.solver, SOLVER_LINEAR);
-    if (source->loops == NULL || attempt > 0 ||
-        !loop_prover_refute(source->loops, trace, predicates)) {
+    bool is_proved = source->loops != NULL && attempt == 0 &&
+                     loop_prover_refute(source->loops, trace, predicates);
+    if (!is_proved) {
         interpolate(source, trace, attempt, predicates);
     }
     if (source->loops != NULL) {
