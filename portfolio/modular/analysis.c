@@ -36,6 +36,7 @@ Analysis *analysis_new(const Program *program, const Effort *effort, const bool 
                            .holders = g_ptr_array_new(),
                            .sources = g_hash_table_new_full(NULL, NULL, NULL, free_list),
                            .origins = g_new0(uint64_t, program->variables->len),
+                           .census = g_new0(Term, program->locations->len),
                            .flow = flow_new(program),
                            .entries = new_bags(program->routines->len),
                            .reached = new_bags(program->locations->len),
@@ -50,9 +51,8 @@ Analysis *analysis_new(const Program *program, const Effort *effort, const bool 
         counters_find(analysis);
         threads_count_unjoined(analysis);
     }
-    if (analysis_has(analysis, DETAIL_DRIFT)) {
-        drift_prepare(analysis);
-    }
+    analysis->is_idle = (effort->detail == DETAIL_DRIFT && !drift_prepare(analysis)) ||
+                        (effort->detail == DETAIL_CENSUS && !census_prepare(analysis));
     return analysis;
 }
 
@@ -65,6 +65,7 @@ void analysis_free(Analysis *analysis) {
     g_ptr_array_unref(analysis->conjectures);
     g_clear_pointer(&analysis->drift, drift_free);
     g_hash_table_unref(analysis->sources);
+    g_free((void *)analysis->census);
     g_free(analysis->origins);
     flow_free(analysis->flow);
     g_ptr_array_unref(analysis->locks);

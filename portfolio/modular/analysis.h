@@ -9,12 +9,13 @@
 #include "portfolio/modular/claims.h"
 #include "shared/program/overlap.h"
 
-/* Each level adds to those before it. */
+/* Each level adds to those before it, but the last two exclude each other. */
 typedef enum {
     DETAIL_LOCKS,      /* held locks, create and join, facts that no other thread touches */
     DETAIL_INVARIANTS, /* invariants, facts that survive interference, fresh objects */
     DETAIL_COUNTERS,   /* tickets, shares, joined threads, facts about all cells but some */
     DETAIL_DRIFT,      /* bounds on counters from the number of threads */
+    DETAIL_CENSUS,     /* how many threads stand at each location */
 } Detail;
 
 /* How hard to try. */
@@ -48,6 +49,8 @@ typedef struct {
     Invariants *invariants;
     Flow *flow;
     Drift *drift;           /* may be NULL */
+    Term *census;           /* by location: NULL, or a ghost that counts the threads there */
+    bool is_idle;           /* the detail that was asked for does not apply to this program */
     GPtrArray *conjectures; /* those that still stand */
     GPtrArray *locks;       /* Term: the variables that were taken for locks at first */
     GPtrArray *fields;      /* Term: those that were taken to start as 0 at first; see blanks.c */
@@ -192,12 +195,19 @@ void conjectures_judge(Analysis *analysis);
 
 /* ---- drift.c ---- */
 
-void drift_prepare(Analysis *analysis);
+/* False if there is no counter. */
+bool drift_prepare(Analysis *analysis);
 void drift_free(Drift *drift);
-bool drift_has_counters(const Drift *drift);
 
 /* Appends the bounds on counters that the finished analysis proves. */
 void drift_conclude(Analysis *analysis, GPtrArray *lemmas);
+
+/* ---- census.c ---- */
+
+/* False if no routine is worth counting. */
+bool census_prepare(Analysis *analysis);
+void census_assume_presence(const Analysis *analysis, State *state, LocationId location);
+void census_assume_solitude(const Analysis *analysis, State *state);
 
 /* ---- offences.c ---- */
 

@@ -111,7 +111,7 @@ static bool has_split_addition(const Analysis *analysis, Term counter) {
     return false;
 }
 
-void drift_prepare(Analysis *analysis) {
+bool drift_prepare(Analysis *analysis) {
     const Program *program = analysis->program;
     Model *model = analysis->model;
     Drift *drift = analysis->drift = g_new(Drift, 1);
@@ -141,6 +141,7 @@ void drift_prepare(Analysis *analysis) {
                                  term_add(created, term_integer(1)));
         }
     }
+    return drift->accounts->len > 0;
 }
 
 void drift_free(Drift *drift) {
@@ -148,8 +149,6 @@ void drift_free(Drift *drift) {
     g_ptr_array_unref(drift->created);
     g_free(drift);
 }
-
-bool drift_has_counters(const Drift *drift) { return drift->accounts->len > 0; }
 
 /* The values of a local ghost, or of its cells, in the threads of one routine. */
 static Interval range_in(const Analysis *analysis, RoutineId routine, Term ghost) {

@@ -15,9 +15,16 @@ static SettleEffort effort_of(const Strategy *strategy) {
     return strategy->choices[0].value == 0 ? SETTLE_CAREFUL : SETTLE_THOROUGH;
 }
 
-static void propose(G_GNUC_UNUSED const Program *program, GPtrArray *specs) {
+/* With a few threads, the time of a thorough analysis is better spent on other engines. */
+static void propose(const Program *program, GPtrArray *specs) {
+    bool has_many_threads = program == NULL;
+    for (RoutineId id = 0; program != NULL && id < program->routines->len; id++) {
+        has_many_threads |= !program_routine(program, id)->is_single;
+    }
     g_ptr_array_add(specs, g_strdup("effort=careful"));
-    g_ptr_array_add(specs, g_strdup("effort=thorough"));
+    if (has_many_threads) {
+        g_ptr_array_add(specs, g_strdup("effort=thorough"));
+    }
 }
 
 /* Why the findings are no proof, or NULL. */

@@ -23,6 +23,7 @@ static const struct {
     {SETTLE_CAREFUL, ALWAYS, {2, 1, 1, 4, DETAIL_COUNTERS}},
     {SETTLE_CAREFUL, IF_A_FAILURE_IS_OPEN, {3, 1, 1, 4, DETAIL_DRIFT}},
     {SETTLE_CAREFUL, IF_HINTS_ARE_NEW, {3, 1, 1, 4, DETAIL_COUNTERS}},
+    {SETTLE_THOROUGH, ALWAYS, {2, 1, 1, 4, DETAIL_CENSUS}},
     {SETTLE_THOROUGH, ALWAYS, {4, 2, 3, 6, DETAIL_INVARIANTS}},
     {SETTLE_THOROUGH, ALWAYS, {8, 3, 6, 8, DETAIL_COUNTERS}},
 };
@@ -46,7 +47,7 @@ static bool run_pass(const Program *program, const Effort *effort, uint64_t work
                      Findings *findings) {
     g_autoptr(Analysis) analysis =
         analysis_new(program, effort, findings->settled, &findings->hints);
-    if (effort->detail == DETAIL_DRIFT && !drift_has_counters(analysis->drift)) {
+    if (analysis->is_idle) {
         return true;
     }
     uint64_t work_before = facts_work;
@@ -93,8 +94,7 @@ Findings passes_run(const Program *program, SettleEffort effort) {
     bool goes_on = true;
     for (size_t i = 0; goes_on && i < G_N_ELEMENTS(passes) && passes[i].from <= effort; i++) {
         if (is_due(passes[i].occasion, &findings, program)) {
-            goes_on =
-                run_pass(program, &passes[i].effort, work, &findings) || effort == SETTLE_THOROUGH;
+            goes_on = run_pass(program, &passes[i].effort, work, &findings);
         }
     }
     return findings;

@@ -148,6 +148,14 @@ void threads_join(const Analysis *analysis, State *state, const Action *action, 
     StepId create = analysis_has(analysis, DETAIL_COUNTERS)
                         ? overlap_joined(analysis->overlap, action->step)
                         : NO_ID;
+    Term unjoined = analysis->claims->unjoined;
+    if (create == NO_ID && unjoined != NULL && (state->claims & CHILD) == 0) {
+        /* The last join is a case of its own, after which the thread is alone. */
+        State *last = state_copy(state);
+        facts_bound(last->facts, unjoined, interval_point(1));
+        facts_bound(state->facts, unjoined, (Interval){2, NUMBER_MAX});
+        g_ptr_array_add(cases, last);
+    }
     if (create == NO_ID) {
         g_ptr_array_add(cases, state);
     } else {
@@ -165,6 +173,7 @@ void threads_notice_solitude(Analysis *analysis, State *state, LocationId locati
         invariants_sample(analysis, state, UINT64_MAX);
         conjectures_sample(analysis, state, NULL);
         locks_assume_free(analysis, state);
+        census_assume_solitude(analysis, state);
         state->claims &= ~COMPANY;
     }
 }

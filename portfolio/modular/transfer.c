@@ -45,6 +45,7 @@ State *transfer_prepare(Analysis *analysis, const State *state, const Action *ac
             facts_forget(before->facts, action->reads->pdata[i]);
         }
     }
+    census_assume_presence(analysis, before, action->step->from);
     conjectures_sample(analysis, before, action);
     if (analysis_has(analysis, DETAIL_COUNTERS)) {
         fresh_assume_secrecy(analysis, before, action);

@@ -31,7 +31,7 @@ typedef struct {
 static void compare(const Program *program, uint32_t seed, Tally *tally) {
     g_autoptr(OracleAnswer) answer = oracle_decide(program, MAX_STATES);
     g_auto(Findings) findings =
-        passes_run(program, seed % 8 < 2 ? SETTLE_THOROUGH : SETTLE_CAREFUL);
+        passes_run(program, seed % 4 < 2 ? SETTLE_THOROUGH : SETTLE_CAREFUL);
     for (StepId id = 0; id < program->steps->len; id++) {
         if (findings.settled[id] && answer->hits[id] > 0) {
             program_dump(program, stdout);

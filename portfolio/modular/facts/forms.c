@@ -1,7 +1,5 @@
 #include "portfolio/modular/facts/forms.h"
 
-#include <string.h>
-
 enum {
     MAX_FORM_LENGTH = 8,
     MAX_FORM_DEPTH = 12,
@@ -285,34 +283,4 @@ void collect_written_cells(Term variable, Term value, GPtrArray *cells) {
     if (cells->len >= MAX_WRITTEN_CELLS) {
         g_ptr_array_add(cells, (gpointer)any_cell(variable));
     }
-}
-
-/* An entry is the number of a walk, then a result, at an offset that suits any type. */
-enum { RESULT_OFFSET = sizeof(Number) };
-
-static char *entry_of(const Memo *memo, Term term) {
-    return memo->entries->data + (term->id * (size_t)g_array_get_element_size(memo->entries));
-}
-
-uint32_t memo_start(Memo *memo) {
-    if (memo->entries == NULL) {
-        memo->entries = g_array_new(FALSE, TRUE, RESULT_OFFSET + memo->size);
-    }
-    g_assert(memo->walks < UINT32_MAX);
-    return ++memo->walks;
-}
-
-const void *memo_find(const Memo *memo, uint32_t walk, Term term) {
-    if (term->id >= memo->entries->len || memcmp(entry_of(memo, term), &walk, sizeof walk) != 0) {
-        return NULL;
-    }
-    return entry_of(memo, term) + RESULT_OFFSET;
-}
-
-void memo_keep(Memo *memo, uint32_t walk, Term term, const void *result) {
-    if (term->id >= memo->entries->len) {
-        g_array_set_size(memo->entries, term_count());
-    }
-    memcpy(entry_of(memo, term), &walk, sizeof walk);
-    memcpy(entry_of(memo, term) + RESULT_OFFSET, result, memo->size);
 }

@@ -1,6 +1,7 @@
 /* How the domain looks at terms. */
 #pragma once
 
+#include "portfolio/modular/facts/memo.h"
 #include "shared/term/interval.h"
 
 /* factor * form + constant; `form` is NULL for a constant. */
@@ -84,14 +85,3 @@ bool is_version_of(Term array, Term variable);
 /* Appends the cells of `variable` in which `value`, an array or a scalar, may differ from it, as
  * far as its stores show them. An index that is not known is any_index. */
 void collect_written_cells(Term variable, Term value, GPtrArray *cells);
-
-/* Results by term, for one walk at a time: starting another forgets them. */
-typedef struct {
-    GArray *entries;
-    size_t size; /* of a result */
-    uint32_t walks;
-} Memo;
-
-uint32_t memo_start(Memo *memo);
-const void *memo_find(const Memo *memo, uint32_t walk, Term term);
-void memo_keep(Memo *memo, uint32_t walk, Term term, const void *result);
