@@ -1,10 +1,11 @@
 #include "portfolio/ranking/ranking.h"
 
 #include "portfolio/invariants/formula.h"
+#include "portfolio/ranking/cover.h"
 #include "portfolio/ranking/guess.h"
 #include "portfolio/ranking/linear.h"
 
-enum { MAX_DEPTH = 32, MAX_SPLIT_CANDIDATES = 24 };
+enum { MAX_DEPTH = 32, MAX_SPLIT_CANDIDATES = 24, MAX_EXTREME_LINKS = 8 };
 
 typedef struct {
     Inquiry *inquiry;
@@ -60,6 +61,16 @@ static GPtrArray *first_ranking(Search *search, const Tail *tail, const GPtrArra
     return NULL;
 }
 
+static bool always_falls_on_some_link(Inquiry *inquiry, const Tail *tail, Term function) {
+    bool does = false;
+    for (guint i = 0; !does && i < MIN(tail->links->len, MAX_EXTREME_LINKS); i++) {
+        const Link *link = links_at(tail->links, i);
+        does =
+            inquiry_proves(inquiry, link->guard, term_less(link_apply(link, function), function));
+    }
+    return does;
+}
+
 static GPtrArray *find_descent(Search *search, const Tail *tail) {
     g_autoptr(GPtrArray) distances = g_ptr_array_new();
     guess_distances(search->inquiry, tail, distances);
@@ -74,6 +85,12 @@ static GPtrArray *find_descent(Search *search, const Tail *tail) {
     }
     g_autoptr(GPtrArray) extremes = g_ptr_array_new();
     guess_extremes(distances, extremes);
+    /* Many of these fall now and then, and tell nothing. */
+    for (guint i = extremes->len; i-- > 0;) {
+        if (!always_falls_on_some_link(search->inquiry, tail, terms_at(extremes, i))) {
+            g_ptr_array_remove_index(extremes, i);
+        }
+    }
     return first_ranking(search, tail, extremes);
 }
 
@@ -87,6 +104,33 @@ static bool use_rule(Search *search, const Tail *tail, Rule rule, GPtrArray *ter
     }
     g_array_append_val(search->uses, use);
     return true;
+}
+
+/* The distances that are never negative at node 0, and their sum. */
+static bool use_union(Search *search, const Tail *tail, GPtrArray *rest) {
+    g_autoptr(GPtrArray) distances = g_ptr_array_new();
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    guess_distances(search->inquiry, tail, distances);
+    Term sum = term_integer(0);
+    for (guint i = 0; i < distances->len && functions->len + 1 < MAX_COVERING_FUNCTIONS; i++) {
+        Term distance = terms_at(distances, i);
+        bool is_bounded = true;
+        for (guint j = 0; is_bounded && j < functions->len; j++) {
+            is_bounded = !term_is_constant(term_subtract(distance, terms_at(functions, j)));
+        }
+        for (guint j = 0; is_bounded && j < tail->links->len; j++) {
+            const Link *link = links_at(tail->links, j);
+            is_bounded = link->from != 0 || inquiry_proves(search->inquiry, link->guard,
+                                                           term_at_most(term_integer(0), distance));
+        }
+        if (is_bounded) {
+            terms_append(functions, distance);
+            sum = term_add(sum, distance);
+        }
+    }
+    terms_add(functions, sum);
+    return !term_is_constant(sum) &&
+           use_rule(search, tail, RULE_UNION, g_steal_pointer(&functions), rest);
 }
 
 static bool prove_all(Search *search, GPtrArray *tails, unsigned depth, unsigned splits,
@@ -135,8 +179,10 @@ static bool prove_all(Search *search, GPtrArray *tails, unsigned depth, unsigned
         bool can_go_on = depth < MAX_DEPTH && !is_spent(search);
         GPtrArray *function = can_go_on ? find_descent(search, tail) : NULL;
         g_autoptr(GPtrArray) rest = tails_new();
-        /* A descent loses no proof, as what it leaves has fewer runs: it is never taken back. */
-        if (function != NULL && use_rule(search, tail, RULE_DESCENT, function, rest)) {
+        /* These lose no proof, as what they leave has fewer runs: they are never taken back. */
+        if ((function != NULL && use_rule(search, tail, RULE_DESCENT, function, rest)) ||
+            (can_go_on && splits > 0 && splits == search->effort->splits &&
+             use_union(search, tail, rest))) {
             is_proved &= prove_all(search, rest, depth + 1, is_proved ? splits : 0, suspects);
         } else if (!can_go_on || !is_proved || splits == 0 ||
                    !prove_by_splitting(search, tail, depth, splits)) {

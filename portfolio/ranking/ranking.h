@@ -6,8 +6,9 @@
 #include "portfolio/ranking/tail.h"
 
 typedef struct {
-    unsigned phases;        /* of a linear function; with 0, functions are only guessed */
-    unsigned splits;        /* how many RULE_SPLIT may lie above one another */
+    unsigned phases; /* of a linear function; with 0, functions are only guessed */
+    unsigned
+        splits; /* how many RULE_SPLIT may lie above one another; with 0, no RULE_UNION either */
     uint64_t questions;     /* to the solver, roughly */
     const GPtrArray *hints; /* NULL, or integer terms to try first */
 } RankingEffort;

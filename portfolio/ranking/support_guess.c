@@ -33,8 +33,8 @@ static void collect_test(Term term, void *pool) {
     }
 }
 
-/* The guard, with each input that the link stores replaced by the variable that holds it then. */
-static Term guard_afterwards(const Link *link) {
+/* The term, with each input that the link stores replaced by the variable that holds it then. */
+static Term afterwards(const Link *link, Term term) {
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < link->change_count; i++) {
         Change change = link->changes[i];
@@ -42,7 +42,8 @@ static Term guard_afterwards(const Link *link) {
         Term stored =
             is_sum && change.value->arity == 1 ? change.value->arguments[0] : change.value;
         Number factor = is_sum ? sum_coefficient(change.value, stored) : 1;
-        if (stored->kind == TERM_VARIABLE && (factor == 1 || factor == -1)) {
+        if (stored->kind == TERM_VARIABLE && ABS(factor) == 1 &&
+            !(is_sum && g_hash_table_contains(values, stored))) {
             Term value = is_sum
                              ? term_scale(factor, term_subtract(change.variable,
                                                                 term_integer(change.value->value)))
@@ -50,7 +51,7 @@ static Term guard_afterwards(const Link *link) {
             g_hash_table_insert(values, (gpointer)stored, (gpointer)value);
         }
     }
-    return formula_substitute(link->guard, values);
+    return formula_substitute(term, values);
 }
 
 static Term is_among(Term variable, Term choice, unsigned depth) {
@@ -71,9 +72,10 @@ static void add_changes(GPtrArray *pool, const Link *link) {
         if (change.value->kind == TERM_CHOICE) {
             add_candidate(pool, is_among(change.variable, change.value, 0));
         }
-        if (!term_mentions(change.value, change.variable)) {
-            add_candidate(pool, term_at_most(change.variable, change.value));
-            add_candidate(pool, term_at_most(change.value, change.variable));
+        Term value = term_has_input(change.value) ? afterwards(link, change.value) : change.value;
+        if (!term_mentions(value, change.variable)) {
+            add_candidate(pool, term_at_most(change.variable, value));
+            add_candidate(pool, term_at_most(value, change.variable));
         }
         for (uint32_t j = 0; j < MIN(i, MAX_PAIRED_CHANGES); j++) {
             Change other = link->changes[j];
@@ -109,7 +111,7 @@ static GPtrArray *candidates_of(const FairSystem *system) {
     for (guint i = 0; i < system->links->len; i++) {
         const Link *link = links_at(system->links, i);
         term_walk(link->guard, NULL, collect_test, pool);
-        term_walk(guard_afterwards(link), NULL, collect_test, pool);
+        term_walk(afterwards(link, link->guard), NULL, collect_test, pool);
         add_changes(pool, link);
         add_remainders(pool, link);
     }

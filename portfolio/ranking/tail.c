@@ -1,5 +1,7 @@
 #include "portfolio/ranking/tail.h"
 
+#include "portfolio/ranking/cover.h"
+
 static Tail *tail_new(uint32_t node_count, Obligations obligations) {
     Tail *tail = g_new(Tail, 1);
     *tail = (Tail){node_count, g_new(uint32_t, node_count), g_array_new(false, false, sizeof(Link)),
@@ -189,15 +191,24 @@ static void split(Inquiry *inquiry, const Tail *tail, const GPtrArray *formulas,
     add_tails(inquiry, doubled, tails);
 }
 
+static void drop_first_node(Inquiry *inquiry, const Tail *tail, GPtrArray *tails) {
+    g_autoptr(Tail) rest = tail_copy(tail);
+    for (guint i = 0; i < rest->links->len; i++) {
+        Link *link = links_at(rest->links, i);
+        link->guard = link->from == 0 ? term_false() : link->guard;
+    }
+    add_tails(inquiry, rest, tails);
+}
+
 static bool is_well_formed(const Tail *tail, const RuleUse *use) {
-    Sort sort = use->rule == RULE_DESCENT ? SORT_INTEGER : SORT_BOOLEAN;
+    Sort sort = use->rule == RULE_SPLIT ? SORT_BOOLEAN : SORT_INTEGER;
     for (guint i = 0; i < use->terms->len; i++) {
         Term term = use->terms->pdata[i];
         if (term->sort != sort || term_has_input(term)) {
             return false;
         }
     }
-    return use->terms->len == 1 || use->terms->len == tail->node_count;
+    return use->rule == RULE_UNION || use->terms->len == 1 || use->terms->len == tail->node_count;
 }
 
 bool tail_apply(Inquiry *inquiry, const Tail *tail, const RuleUse *use, GPtrArray *tails) {
@@ -207,6 +218,13 @@ bool tail_apply(Inquiry *inquiry, const Tail *tail, const RuleUse *use, GPtrArra
     if (use->rule == RULE_SPLIT) {
         split(inquiry, tail, use->terms, tails);
         return true;
+    }
+    if (use->rule == RULE_UNION) {
+        bool is_covered = tail_is_covered(inquiry, tail, use->terms);
+        if (is_covered) {
+            drop_first_node(inquiry, tail, tails);
+        }
+        return is_covered;
     }
     if (!tail_never_increases(inquiry, tail, use->terms)) {
         return false;

@@ -20,12 +20,15 @@ typedef enum {
     RULE_DESCENT,
     /* Each node becomes two: one where a formula holds, and one where it does not. */
     RULE_SPLIT,
+    /* Node 0 goes, if functions that stand for well-founded relations cover its visits: cover.h. */
+    RULE_UNION,
+    RULE_COUNT,
 } Rule;
 
 /* Terms have no inputs. */
 typedef struct {
     Rule rule;
-    GPtrArray *terms; /* one for all nodes of the tail, or one for each */
+    GPtrArray *terms; /* one for all nodes of the tail, or one for each; any few for a union */
     uint32_t node;    /* for people: the system's node for which the first term stands */
 } RuleUse;
 

@@ -7,6 +7,12 @@
 
 enum { MAX_SUPPORTED_LINKS = 20000, MAX_PRINTED_LINES = 40 };
 
+static const char *const CAPTIONS[RULE_COUNT] = {
+    [RULE_DESCENT] = "ranking function ",
+    [RULE_SPLIT] = "cases on ",
+    [RULE_UNION] = "union of the ranking functions ",
+};
+
 static Term facts_at(const Argument *argument, uint32_t node) {
     return argument->facts == NULL ? term_true() : terms_conjunction(argument->facts->pdata[node]);
 }
@@ -117,6 +123,7 @@ static const char *adopt_invariants(Argument *argument, const json_t *json) {
 }
 
 const char *argument_check(Argument *argument, const json_t *proof) {
+    solver_ask_only_z3(argument->inquiry.solver);
     const char *fault = adopt_invariants(argument, json_object_get(proof, "invariants"));
     g_autoptr(GArray) uses = rule_uses_new();
     fault = fault != NULL ? fault : rule_uses_from_json(json_object_get(proof, "rules"), uses);
@@ -150,8 +157,10 @@ void argument_print(const Argument *argument, GString *text) {
         if (position.line != 0) {
             g_string_append_printf(line, "%s:%u: ", position.file, position.line);
         }
-        g_string_append(line, use->rule == RULE_SPLIT ? "cases on " : "ranking function ");
-        graph_print_term(line, argument->graph, terms_at(use->terms, 0));
+        for (guint j = 0; j < (use->rule == RULE_UNION ? use->terms->len : 1); j++) {
+            g_string_append(line, j == 0 ? CAPTIONS[use->rule] : ", ");
+            graph_print_term(line, argument->graph, terms_at(use->terms, j));
+        }
         if (!g_hash_table_contains(printed, line->str)) {
             g_string_append_printf(text, "%s\n", line->str);
         }

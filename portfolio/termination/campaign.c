@@ -16,9 +16,9 @@ typedef struct {
 
 static const Stage STAGES[] = {
     {false, false, {.phases = 0, .splits = 0, .questions = 500}, 1},
-    {true, false, {.phases = 2, .splits = 0, .questions = 4000}, 6},
-    {true, true, {.phases = 4, .splits = 1, .questions = 6000}, 20},
-    {true, true, {.phases = 3, .splits = 2, .questions = 20000}, 60},
+    {true, false, {.phases = 2, .splits = 0, .questions = 4000}, 3},
+    {true, true, {.phases = 4, .splits = 1, .questions = 6000}, 8},
+    {true, true, {.phases = 3, .splits = 2, .questions = 20000}, 40},
     {true, true, {.phases = 2, .splits = 4, .questions = 100000}, 400},
 };
 
@@ -149,11 +149,12 @@ Outcome campaign_run(const Program *program, const Plan *plan, Port *port) {
     g_autoptr(Recursion) recursion = recursion_new(program);
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)plan->seed);
     g_autoptr(GPtrArray) hints = g_ptr_array_new();
+    g_autoptr(GHashTable) tries = g_hash_table_new(NULL, NULL);
     Campaign campaign = {.program = program,
                          .plan = plan,
                          .port = port,
                          .recursion = recursion,
-                         .pursuit = {.random = random},
+                         .pursuit = {.random = random, .tries = tries},
                          .hints = hints};
     Outcome outcome = {.verdict = VERDICT_UNKNOWN};
     for (unsigned i = 0; outcome.verdict == VERDICT_UNKNOWN && (i == 0 || campaign.exact != NULL) &&

@@ -23,7 +23,9 @@ typedef struct {
 typedef struct {
     Graph *graph;
     GRand *random;
-    Solver *solver;  /* holds the guards so far */
+    Solver *solver;    /* holds the guards so far */
+    GHashTable *tries; /* see Pursuit */
+    unsigned max_tries;
     double straying; /* the chance that a link is chosen without regard to the goal */
     unsigned detour;
     Link past;   /* from NODE_START to here, without its guard */
@@ -121,6 +123,17 @@ static bool go_round(Walk *walk, const Terrain *terrain, Obligations obligations
     return go_to_goal(walk, terrain, distances_home);
 }
 
+/* The same loop after another stem is worth a new try only now and then. */
+static bool is_due(Walk *walk, const Link *loop) {
+    gpointer key = GSIZE_TO_POINTER((gsize)loop->guard->id << 32U | loop->from);
+    unsigned tries = GPOINTER_TO_UINT(g_hash_table_lookup(walk->tries, key));
+    if (term_is_false(loop->guard) || tries >= walk->max_tries) {
+        return false;
+    }
+    g_hash_table_insert(walk->tries, key, GUINT_TO_POINTER(tries + 1));
+    return true;
+}
+
 /* After each round, the last few are tried as the loop. */
 static Schedule *circle(Walk *walk, const Tail *tail, unsigned rounds) {
     g_auto(Exits) exits = exits_new(tail->node_count, tail->links);
@@ -141,7 +154,7 @@ static Schedule *circle(Walk *walk, const Tail *tail, unsigned rounds) {
         for (unsigned back = 0;
              is_tried && schedule == NULL && back < MIN(last + 1, MAX_ROUNDS_IN_LOOP); back++) {
             loop = back == 0 ? loop : graph_compose(walk->graph, &taken[last - back], &loop);
-            schedule = term_is_false(loop.guard)
+            schedule = !is_due(walk, &loop)
                            ? NULL
                            : recurrence_find(walk->graph, walk->solver, &stems[last - back], &loop);
         }
@@ -156,6 +169,8 @@ static Schedule *walk_to(Pursuit *pursuit, const Terrain *whole, const Tail *tai
     Walk walk = {.graph = pursuit->graph,
                  .random = pursuit->random,
                  .solver = solver,
+                 .tries = pursuit->tries,
+                 .max_tries = 2 + number,
                  .straying = number == 0 ? 0 : g_rand_double(pursuit->random) / (1 + number % 3),
                  .detour = MIN(LEAST_DETOUR << MIN(number / 2, 8), MAX_DETOUR),
                  .past = {.guard = term_true()}};

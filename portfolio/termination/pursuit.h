@@ -9,6 +9,7 @@
 typedef struct {
     Graph *graph;
     GRand *random;
+    GHashTable *tries;   /* how often each loop has been tried; starts empty */
     unsigned walk_count; /* so far; later walks are longer and stray more */
 } Pursuit;
 

@@ -17,6 +17,7 @@ typedef struct {
     const Link *stem, *loop;
     GPtrArray *variables; /* of the state, on which the loop's guard depends at once or later */
     GPtrArray *inputs;    /* likewise */
+    GHashTable *rules;    /* from an input to the term over the state that it is to follow */
 } Hunt;
 
 static void find_variables(Hunt *hunt) {
@@ -149,7 +150,8 @@ static Term recurrent_set(const Hunt *hunt) {
         if (value == NULL) {
             return NULL;
         }
-        g_hash_table_insert(values, (gpointer)input, (gpointer)value);
+        Term rule = g_hash_table_lookup(hunt->rules, input);
+        g_hash_table_insert(values, (gpointer)input, (gpointer)(rule != NULL ? rule : value));
     }
     g_autofree Change *changes = g_new(Change, hunt->variables->len);
     for (guint i = 0; i < hunt->variables->len; i++) {
@@ -189,7 +191,7 @@ static Schedule *find_with(const Hunt *hunt, Term wish, SolverAnswer *answer) {
         return NULL;
     }
     g_autoptr(Schedule) schedule =
-        transcript_of_lasso(hunt->graph, hunt->solver, hunt->stem, hunt->loop, set);
+        transcript_of_lasso(hunt->graph, hunt->solver, hunt->stem, hunt->loop, set, hunt->rules);
     bool is_real = replay(program, schedule, NULL, NULL).status == REPLAY_VIOLATION;
     return is_real ? g_steal_pointer(&schedule) : NULL;
 }
@@ -213,10 +215,31 @@ static Term drifts_away(const Link *loop) {
     return term_and(drifts, link_apply(loop, drifts));
 }
 
+/* Lets each input follow a bound that this round or the next puts on it. False if there is none. */
+static bool find_rules(Hunt *hunt) {
+    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    terms_add_conjuncts(tests, hunt->loop->guard);
+    terms_add_conjuncts(tests, graph_after(hunt->graph, hunt->loop, hunt->loop->guard));
+    for (guint i = 0; i < tests->len * hunt->inputs->len; i++) {
+        Term test = terms_at(tests, i / hunt->inputs->len);
+        Term input = terms_at(hunt->inputs, i % hunt->inputs->len);
+        bool is_bound = test->kind == TERM_AT_MOST_ZERO || test->kind == TERM_IS_ZERO;
+        Number factor = is_bound ? sum_linear_coefficient(test->arguments[0], input) : 0;
+        Term rule =
+            ABS(factor) == 1 ? term_subtract(input, term_scale(factor, test->arguments[0])) : input;
+        if (!term_is_constant(rule) && !term_has_input(rule) &&
+            !g_hash_table_contains(hunt->rules, input)) {
+            g_hash_table_insert(hunt->rules, (gpointer)input, (gpointer)rule);
+        }
+    }
+    return g_hash_table_size(hunt->rules) > 0;
+}
+
 Schedule *recurrence_find(Graph *graph, Solver *solver, const Link *stem, const Link *loop) {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
-    Hunt hunt = {graph, solver, stem, loop, variables, inputs};
+    g_autoptr(GHashTable) rules = g_hash_table_new(NULL, NULL);
+    Hunt hunt = {graph, solver, stem, loop, variables, inputs, rules};
     find_variables(&hunt);
     Term stays = term_true();
     for (guint i = 0; i < variables->len; i++) {
@@ -232,5 +255,9 @@ Schedule *recurrence_find(Graph *graph, Solver *solver, const Link *stem, const 
     if (schedule == NULL && !term_is_true(stays)) {
         schedule = find_with(&hunt, term_and(goes_on, drifts_away(loop)), &answer);
     }
-    return schedule == NULL && answer != SOLVER_SAT ? find_with(&hunt, goes_on, &answer) : schedule;
+    if (schedule == NULL && answer != SOLVER_SAT) {
+        schedule = find_with(&hunt, goes_on, &answer);
+    }
+    return schedule == NULL && find_rules(&hunt) ? find_with(&hunt, term_true(), &answer)
+                                                 : schedule;
 }

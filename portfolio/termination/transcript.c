@@ -9,6 +9,7 @@ typedef struct {
     Schedule *schedule;
     ThreadName names[MAX_SLOTS]; /* of the threads that are in the slots now */
     GHashTable *created;         /* a set of ThreadName */
+    GHashTable *rules; /* during the loop: with the real threads as owners of their terms */
 } Writer;
 
 Term transcript_value(const Graph *graph, Solver *solver, Term variable) {
@@ -55,6 +56,16 @@ static void write_create(Writer *writer, const Passage *passage) {
     }
 }
 
+static void bind_rule(Writer *writer, Term input) {
+    Schedule *schedule = writer->schedule;
+    Symbol symbol = input->symbol;
+    symbol.version = schedule->moves->len - schedule->loop_start;
+    if (writer->rules != NULL) {
+        g_array_index(schedule->inputs, Binding, schedule->inputs->len - 1).rule =
+            g_hash_table_lookup(writer->rules, term_variable(symbol, input->sort));
+    }
+}
+
 static void write_step(Writer *writer, const Passage *passage) {
     const Program *program = writer->graph->program;
     const Step *step = program_step(program, passage->step);
@@ -72,6 +83,7 @@ static void write_step(Writer *writer, const Passage *passage) {
         }
         if (value != NULL) {
             schedule_bind_input(writer->schedule, id, value);
+            bind_rule(writer, graph_variable(writer->graph, passage->slot, id));
         }
     }
     if (step->kind == STEP_CREATE) {
@@ -133,13 +145,20 @@ static Term written_set(Writer *writer, const GraphNode *node, Term recurrent) {
 }
 
 Schedule *transcript_of_lasso(const Graph *graph, Solver *solver, const Link *stem,
-                              const Link *loop, Term recurrent) {
+                              const Link *loop, Term recurrent, GHashTable *rules) {
     g_autoptr(GHashTable) created = g_hash_table_new(NULL, NULL);
-    Writer writer = {graph, solver, schedule_new(), {THREAD_MAIN}, created};
+    Writer writer = {graph, solver, schedule_new(), {THREAD_MAIN}, created, NULL};
     bind_starts(&writer, 0, 0, 0);
     write_passage(&writer, stem->label);
     writer.schedule->loop_start = writer.schedule->moves->len;
     writer.schedule->recurrent = written_set(&writer, graph_node(graph, stem->to), recurrent);
+    g_autoptr(GHashTable) real_rules = writer.rules = g_hash_table_new(NULL, NULL);
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, rules);
+    for (gpointer input = NULL, rule = NULL; g_hash_table_iter_next(&entries, &input, &rule);) {
+        g_hash_table_insert(real_rules, input,
+                            (gpointer)term_substitute(rule, with_real_owner, &writer));
+    }
     write_passage(&writer, loop->label);
     return writer.schedule;
 }

@@ -8,6 +8,7 @@
 /* The value of one of the program's variables, moved into its range; NULL if there is none. */
 Term transcript_value(const Graph *graph, Solver *solver, Term variable);
 
-/* `recurrent` is over the variables that the loop's first node does not know. */
+/* `recurrent` is over the variables that the loop's first node does not know, and so are the terms
+ * to which `rules` maps some inputs of the loop. */
 Schedule *transcript_of_lasso(const Graph *graph, Solver *solver, const Link *stem,
-                              const Link *loop, Term recurrent);
+                              const Link *loop, Term recurrent, GHashTable *rules);

@@ -37,6 +37,7 @@ static void transfer_bindings(Tape *tape, GArray *bindings) {
         tape_id(tape, &binding.variable);
         tape_thread(tape, &binding.owner);
         tape_term(tape, &binding.value);
+        tape_term(tape, &binding.rule);
         if (tape->is_reading && tape_require(tape, binding.value != NULL, "a value is missing")) {
             g_array_append_val(bindings, binding);
         }

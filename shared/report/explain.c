@@ -155,6 +155,19 @@ static void explain_lasso(GString *text, const Story *story) {
                                                       : "a run goes on for ever");
 }
 
+static void append_recurrent_set(GString *text, const Program *program, const Schedule *schedule) {
+    enum { MAX_SHOWN = 400 };
+    if (schedule->recurrent == NULL || term_is_true(schedule->recurrent) ||
+        schedule->loop_start == schedule->moves->len) {
+        return;
+    }
+    g_autoptr(GString) set = g_string_new(NULL);
+    program_print_term(set, program, schedule->recurrent);
+    g_autofree char *shown = g_utf8_make_valid(set->str, (gssize)MIN(set->len, MAX_SHOWN));
+    g_string_append_printf(text, "Each round starts with %s%s\n", shown,
+                           set->len > MAX_SHOWN ? " ..." : "");
+}
+
 char *explain_counterexample(const Program *program, const Schedule *schedule) {
     if (program->rewriting.text != NULL) {
         return rewriting_explain(program, schedule->rewrites);
@@ -172,5 +185,6 @@ char *explain_counterexample(const Program *program, const Schedule *schedule) {
     }
     starts_append(text, program, schedule);
     listing_append(text, story);
+    append_recurrent_set(text, program, schedule);
     return g_string_free(text, false);
 }

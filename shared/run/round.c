@@ -73,6 +73,15 @@ static void write_value(Round *round, ThreadName thread, VariableId variable, Te
     g_hash_table_insert(round->values, (gpointer)owned(round, thread, variable), (gpointer)value);
 }
 
+/* Whatever the rule gives must be in range. */
+static Term follow_rule(Round *round, const Variable *input, Term rule) {
+    bool is_number = input->sort == SORT_INTEGER && rule->sort == SORT_INTEGER;
+    round->condition = is_number
+                           ? term_and(round->condition, term_within(rule, input->low, input->high))
+                           : term_false();
+    return is_number ? rule : term_variable((Symbol){.variable = NO_ID}, input->sort);
+}
+
 /* An input that is fresh or not bound may have any value, another in each move. */
 static void bind_inputs(Round *round, const Schedule *schedule, const Move *move) {
     const Step *step = program_step(round->program, move->step);
@@ -85,7 +94,10 @@ static void bind_inputs(Round *round, const Schedule *schedule, const Move *move
                                    variable->sort);
         for (uint32_t j = 0; variable->kind != VARIABLE_FRESH && j < move->input_count; j++) {
             const Binding *bound = &g_array_index(schedule->inputs, Binding, move->first_input + j);
-            value = bound->variable == step->reads[i] ? bound->value : value;
+            if (bound->variable == step->reads[i]) {
+                value =
+                    bound->rule != NULL ? follow_rule(round, variable, bound->rule) : bound->value;
+            }
         }
         if (variable->kind == VARIABLE_FRESH) {
             round->premise =

@@ -22,7 +22,7 @@ void schedule_free(Schedule *schedule) {
 }
 
 void schedule_bind_initial(Schedule *schedule, VariableId variable, ThreadName owner, Term value) {
-    Binding binding = {variable, owner, value};
+    Binding binding = {variable, owner, value, NULL};
     g_array_append_val(schedule->initial, binding);
 }
 
@@ -33,7 +33,7 @@ void schedule_add_move(Schedule *schedule, ThreadName thread, StepId step, Threa
 
 void schedule_bind_input(Schedule *schedule, VariableId input, Term value) {
     assert(schedule->moves->len > 0);
-    Binding binding = {input, THREAD_NONE, value};
+    Binding binding = {input, THREAD_NONE, value, NULL};
     g_array_append_val(schedule->inputs, binding);
     g_array_index(schedule->moves, Move, schedule->moves->len - 1).input_count++;
 }

@@ -8,6 +8,9 @@ typedef struct {
     VariableId variable;
     ThreadName owner; /* of a local's initial value; otherwise THREAD_NONE */
     Term value;
+    /* NULL, but for an input in a lasso's loop that depends on the state at the start of the round.
+     * Then `value` is only an example. */
+    Term rule;
 } Binding;
 
 typedef struct {
@@ -24,8 +27,8 @@ typedef struct {
     GArray *initial; /* Binding, for variables that start arbitrary */
     GArray *moves;   /* Move */
     GArray *inputs;  /* Binding, a run of them for each move */
-    /* NULL but for a lasso, whose moves from `loop_start` on are repeated for ever with the same
-     * inputs. The formula holds before them, and from any state in which it holds they can be taken
+    /* NULL but for a lasso, whose moves from `loop_start` on are repeated for ever.
+     * The formula holds before them, and from any state in which it holds they can be taken
      * and lead to another such state. Its locals carry their owners. A loop without moves stands
      * for the last state of a run that has ended. */
     Term recurrent;

@@ -73,3 +73,4 @@ grep -q thrust functions || fail "the program's own names are not used"
 
 exits 10 "$FACET" verify --property termination -DPULL=0 "$PROGRAMS/phases.c"
 says out "again and again"
+says out "Each round starts with"

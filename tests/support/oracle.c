@@ -243,7 +243,7 @@ static void try_inputs(Oracle *oracle, const State *state, OracleMove move, uint
     }
     const Variable *input = program_variable(oracle->program, step->reads[read]);
     Binding *binding = &move.bindings[move.binding_count++];
-    *binding = (Binding){step->reads[read], THREAD_NONE, term_integer(FIRST_FRESH + drawn)};
+    *binding = (Binding){step->reads[read], THREAD_NONE, term_integer(FIRST_FRESH + drawn), NULL};
     if (input->kind == VARIABLE_FRESH) {
         try_inputs(oracle, state, move, read + 1, drawn + 1);
         return;
@@ -265,7 +265,8 @@ static bool choose_start(Oracle *oracle, const State *state, uint32_t thread,
         Term value = NULL;
         for (uint32_t n = 0; (value = arbitrary_value(oracle, variable, n)) != NULL; n++) {
             State *next = successor(
-                state, &(OracleMove){thread, NO_ID, 0, 1, {{variables[i], THREAD_NONE, value}}});
+                state,
+                &(OracleMove){thread, NO_ID, 0, 1, {{variables[i], THREAD_NONE, value, NULL}}});
             assign(oracle, next, thread, variables[i], value);
             add_state(oracle, next);
         }

@@ -49,6 +49,9 @@ static void finds_each_shape_of_function(void **state G_GNUC_UNUSED) {
     Link halving[] = {LOOP(is_positive(X), {X, term_div(X, term_integer(2))})};
     Link least[] = {LOOP(term_and(both, term_less(X, Y)), {X, plus(X, -1)}, {Y, input()}),
                     LOOP(term_and(both, term_less(Y, X)), {Y, plus(Y, -1)}, {X, input()})};
+    Link only_a_union[] = {LOOP(both, {X, plus(X, -1)}, {Y, X}),
+                           LOOP(both, {X, plus(Y, -2)}, {Y, plus(X, 1)})};
+    assert_true(ends((FairSystem){0}, 2, only_a_union));
     assert_true(ends((FairSystem){0}, 1, sum));
     assert_true(ends((FairSystem){0}, 2, lexicographic));
     assert_true(ends((FairSystem){0}, 1, phases));

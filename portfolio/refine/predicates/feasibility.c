@@ -11,7 +11,7 @@ static bool read_model(Solver *solver, Term formula, GArray *initial, GArray *co
             return false;
         }
         bool is_input = symbol.version > 0;
-        Binding binding = {symbol.variable, is_input ? THREAD_NONE : symbol.owner, value};
+        Binding binding = {symbol.variable, is_input ? THREAD_NONE : symbol.owner, value, NULL};
         g_array_append_val(is_input ? inputs[symbol.version - 1] : initial, binding);
     }
     return true;

@@ -130,6 +130,11 @@ int pthread_mutexattr_gettype(const pthread_mutexattr_t *attributes, int *kind) 
 }
 
 int pthread_spin_lock(pthread_spinlock_t *is_locked) {
+    if (__facet_asked(PROPERTIES_LIVENESS)) { /* spinning is running, where waiting is not */
+        while (pthread_spin_trylock(is_locked) != 0) {
+        }
+        return 0;
+    }
     __facet_begin();
     __facet_await(!*is_locked, "a spin lock");
     *is_locked = true;
