@@ -1,5 +1,7 @@
 #include "portfolio/refine/loop/learner.h"
 
+#include <time.h>
+
 #include "portfolio/invariants/formula.h"
 #include "portfolio/refine/loop/journal.h"
 #include "portfolio/refine/search/view.h"
@@ -8,6 +10,7 @@ enum {
     MAX_ATTEMPTS = 4,
     /* A proof that meets ever longer paths of the same actions this often is unrolling a loop. */
     UNROLLINGS = 3,
+    CHEAP_REFUTATION_MS = 2,
     MAX_SWAP_ATTEMPTS = 3, /* for one pair of actions */
 };
 
@@ -20,6 +23,9 @@ struct Learner {
     GHashTable *swaps;    /* Swap, by its violation */
     GPtrArray *transitions;
     GArray *controls;
+    bool is_unrolling;
+    unsigned refutation_count;
+    clock_t refutation_time;
 };
 
 typedef struct {
@@ -106,6 +112,7 @@ static void watch_for_unrolling(Learner *learner, const GArray *path) {
     if (path->len > meeting->longest) {
         meeting->longest = path->len;
         if (++meeting->growths == UNROLLINGS) {
+            learner->is_unrolling = true;
             learner->port->yield(learner->port);
         }
     }
@@ -134,16 +141,35 @@ static void add_variants(GPtrArray *predicates) {
     }
 }
 
-bool learner_refute(Learner *learner, const GArray *path) {
+static bool goes_round_loop(const GArray *path) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < path->len; i++) {
+        if (!g_hash_table_add(seen, (gpointer)path_leg(path, i)->action)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void mark_unrolled(Proof *proof, uint32_t first) {
+    for (uint32_t number = first; number < proof->predicate_count; number++) {
+        predicate_set_add(&proof->unrolled, number);
+    }
+}
+
+static bool refute(Learner *learner, const GArray *path) {
     Product *product = learner->product;
     Trace trace = trace_of(learner, path, path->len);
-    watch_for_unrolling(learner, path);
     for (unsigned attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         g_autoptr(GPtrArray) predicates = g_ptr_array_new();
-        predicates_for_trace(learner->source, &trace, attempt, predicates);
+        bool is_general = predicates_for_trace(learner->source, &trace, attempt, predicates);
+        uint32_t first_new = product->proof->predicate_count;
         add_variants(predicates);
         journal_predicates(product->proof, predicates);
         PredicateSet added = product_learn(product, predicates);
+        if (!is_general && goes_round_loop(path)) {
+            mark_unrolled(product->proof, first_new);
+        }
         if (path_is_refuted(product, path)) {
             return true;
         }
@@ -153,6 +179,21 @@ bool learner_refute(Learner *learner, const GArray *path) {
         }
     }
     return false;
+}
+
+bool learner_refute(Learner *learner, const GArray *path) {
+    watch_for_unrolling(learner, path);
+    clock_t start = clock();
+    bool is_refuted = refute(learner, path);
+    learner->refutation_time += clock() - start;
+    learner->refutation_count++;
+    return is_refuted;
+}
+
+bool learner_wants_help(const Learner *learner) {
+    clock_t cheap =
+        (clock_t)learner->refutation_count * CHEAP_REFUTATION_MS * CLOCKS_PER_SEC / 1000;
+    return learner->is_unrolling || learner->refutation_time >= cheap;
 }
 
 static bool is_in_loop(const Learner *learner, const Action *action) {

@@ -20,3 +20,7 @@ bool learner_refute(Learner *learner, const GArray *path);
 /* Looks for a place where the path leaves the order of a loop only because the proof cannot tell
  * that two actions commute there, and adds predicates that can. False if it finds none. */
 bool learner_reduce(Learner *learner, const GArray *path);
+
+/* False while its own refutations are cheap and get on: others' predicates would only add states.
+ */
+bool learner_wants_help(const Learner *learner);

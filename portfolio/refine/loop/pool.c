@@ -22,15 +22,27 @@ void pool_free(Pool *pool) {
     g_free(pool);
 }
 
+/* Predicates that only unroll a loop would keep others from finding its invariant. */
+static bool is_worth_sending(const Proof *proof, const Lesson *lesson) {
+    const Topic *topic = &lesson->question->topic;
+    PredicateSet general = lesson->given;
+    predicate_set_subtract(&general, &proof->unrolled);
+    return topic->sleeper == NULL && predicate_set_is_within(&lesson->given, &general) &&
+           (topic->after == NO_ID || !predicate_set_has(&proof->unrolled, topic->after));
+}
+
 void pool_publish(Pool *pool, Proof *proof) {
     for (guint i = 0; i < proof->news->len; i++) {
         const Lesson *lesson = &g_array_index(proof->news, Lesson, i);
+        if (!is_worth_sending(proof, lesson)) {
+            continue;
+        }
         const Topic *topic = &lesson->question->topic;
         Triple triple = {proof_formula(proof, &lesson->given), topic->action->transition.thread,
                          topic->action->transition.step,
                          topic->after == NO_ID ? term_false()
                                                : proof->predicates[topic->after].formula};
-        if (topic->sleeper == NULL && term_size(triple.before) <= MAX_SENT_SIZE) {
+        if (term_size(triple.before) <= MAX_SENT_SIZE) {
             pool->port->send(pool->port, &triple);
             pool->port->count(pool->port, "triples_sent", 1);
         }

@@ -91,7 +91,8 @@ static void try_for_real(Stage *stage, const GArray *path) {
 }
 
 static void examine(Stage *stage, const GArray *path) {
-    if (pool_refute(stage->setting->pool, stage->product, path)) {
+    if (learner_wants_help(stage->learner) &&
+        pool_refute(stage->setting->pool, stage->product, path)) {
         return;
     }
     const Action *alarm = path_leg(path, path->len - 1)->action;

@@ -59,6 +59,7 @@ typedef struct {
     uint32_t predicate_count;
     /* A predicate is forgotten once a local in it is dead, unless it is one of these. */
     PredicateSet lingering;
+    PredicateSet unrolled; /* learned for a certain number of rounds of a loop; never sent */
     GHashTable *numbers;   /* formula to 1 + its number */
     GHashTable *mentioned; /* each variable of a predicate to 1 + a number of its own */
     GPtrArray *questions;

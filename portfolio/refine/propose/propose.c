@@ -146,7 +146,9 @@ void refine_propose(const Program *program, GPtrArray *specs) {
         if (may_be_lazy && !g_str_equal(order, "seq")) {
             add(specs, "order=%s,commute=stratified,guards=lazy", order);
         }
+        if (i == MIN(1, orders->len - 1)) {
+            add(specs, "order=seq,commute=stratified,predicates=weakest");
+        }
     }
-    add(specs, "order=seq,commute=stratified,predicates=weakest");
     add(specs, "order=%s,commute=conditional,predicates=horn", (const char *)orders->pdata[0]);
 }
