@@ -21,6 +21,7 @@ typedef struct {
     GPtrArray *comparisons; /* that the code makes */
     GPtrArray *results;     /* what an arc leaves known */
     GPtrArray *reads;
+    GPtrArray *places;     /* variables that pick a cell, and are no counters */
     GPtrArray *counters;   /* variables that a loop changes by a constant */
     GPtrArray *increments; /* other terms that a loop adds to a variable */
     GPtrArray *sums;       /* the variables that those are added to */
@@ -169,9 +170,41 @@ static void add_parities(Stock *stock) {
     }
 }
 
+static void find_places(Stock *stock) {
+    for (guint i = 0; i < stock->reads->len; i++) {
+        Term index = terms_at(stock->reads, i)->arguments[1];
+        index = index->kind == TERM_SUM && index->arity == 1 ? index->arguments[0] : index;
+        if (index->kind == TERM_VARIABLE && !terms_have(stock->counters, index) &&
+            !formula_is_transient(stock->flow->program, index)) {
+            terms_add(stock->places, index);
+        }
+    }
+}
+
+/* What a round has made true of the cell behind a counter may stay true of a cell at a fixed place.
+ */
+static void add_results_at_places(Stock *stock) {
+    for (guint i = 0, count = stock->results->len; i < count; i++) {
+        Term result = terms_at(stock->results, i);
+        g_autoptr(GPtrArray) reads = g_ptr_array_new();
+        terms_add_subterms(reads, result, TERM_SELECT);
+        for (guint j = 0; reads->len > 0 && j < stock->counters->len * stock->places->len; j++) {
+            Term behind =
+                term_add(terms_at(stock->places, j % stock->places->len), term_integer(1));
+            terms_add(
+                stock->results,
+                formula_replace(result, terms_at(stock->counters, j / stock->places->len), behind));
+        }
+    }
+}
+
 /* False if the level has nothing to add to those before it. */
 static bool add_words_of_level(Stock *stock, Term any_index) {
     add_parities(stock);
+    if (stock->level == GUESS_CONDITIONAL || stock->level == GUESS_RELATIONAL) {
+        find_places(stock);
+        add_results_at_places(stock);
+    }
     if (stock->level == GUESS_NONLINEAR) {
         add_products(stock);
         return stock->products->len + stock->remainders->len > 0;
@@ -266,13 +299,13 @@ static GPtrArray *choose_claims(const Stock *stock, const GPtrArray *live,
     return claims;
 }
 
-/* Whether a counter has passed a cell that is read at a fixed place. */
+/* Whether a counter has reached or passed a cell that is read at a fixed place. */
 static void add_progress_tests(const Stock *stock, GPtrArray *tests) {
-    for (guint i = 0; i < stock->reads->len; i++) {
-        Term index = terms_at(stock->reads, i)->arguments[1];
-        bool is_fixed = index->kind == TERM_VARIABLE && !terms_have(stock->counters, index);
-        for (guint j = 0; is_fixed && j < stock->counters->len; j++) {
-            terms_add(tests, term_less(index, terms_at(stock->counters, j)));
+    for (guint i = 0; i < stock->places->len; i++) {
+        for (guint j = 0; j < stock->counters->len; j++) {
+            terms_add(tests, term_less(terms_at(stock->places, i), terms_at(stock->counters, j)));
+            terms_add(tests,
+                      term_at_most(terms_at(stock->places, i), terms_at(stock->counters, j)));
         }
     }
 }
@@ -401,6 +434,7 @@ GArray *vocabularies_new(const Flow *flow, GuessLevel level, Term any_index) {
                    .comparisons = add_list(lists),
                    .results = add_list(lists),
                    .reads = add_list(lists),
+                   .places = add_list(lists),
                    .counters = add_list(lists),
                    .increments = add_list(lists),
                    .sums = add_list(lists),

@@ -7,7 +7,7 @@
 enum {
     SPACER_EFFORT_MS = 500,
     FIRST_PATIENCE_MS = 60, /* for one guess; later it is half the time so far */
-    WASTE_DIVISOR = 4,
+    WASTE_DIVISOR = 5,
     FEW_HINTS = 24,
     MAX_HINTS = 200,
     MAX_PAIRED_CONJUNCTS = 6,
@@ -15,9 +15,11 @@ enum {
 
 /* Dear levels start in debt, so that they wait until the cheap ones have had their chance. */
 static const double head_starts_ms[GUESS_LEVEL_COUNT] = {
-    [GUESS_PLAIN] = 100,    [GUESS_NONLINEAR] = 15,   [GUESS_CONDITIONAL] = 10,
+    [GUESS_PLAIN] = 70,     [GUESS_NONLINEAR] = 15,   [GUESS_CONDITIONAL] = 10,
     [GUESS_UNIVERSAL] = -1, [GUESS_RELATIONAL] = -12,
 };
+
+typedef enum { SCOPE_TOUR, SCOPE_TRACE, SCOPE_COUNT } Scope;
 
 struct LoopProver {
     Prover *prover;
@@ -28,7 +30,8 @@ struct LoopProver {
     GPtrArray *hints;
     GHashTable *failed; /* by the signature of a path program: a bit for each level that failed */
     double start_ms;
-    double wasted_ms[GUESS_LEVEL_COUNT];
+    double wasted_ms[SCOPE_COUNT][GUESS_LEVEL_COUNT];
+    double all_wasted_ms;
     bool has_toured;
     Tour *tour; /* may be NULL even then */
 };
@@ -94,20 +97,17 @@ static InvariantStatus find_proof(LoopProver *loops, const PathProgram *program,
 }
 
 /* A level may waste its head start, and then a share of the time that was not wasted. */
-static bool can_afford(const LoopProver *loops, GuessLevel level) {
-    double useful_ms = processor_ms() - loops->start_ms;
-    for (GuessLevel other = 0; other < GUESS_LEVEL_COUNT; other++) {
-        useful_ms -= loops->wasted_ms[other];
-    }
-    return loops->wasted_ms[level] <= head_starts_ms[level] + useful_ms / WASTE_DIVISOR;
+static bool can_afford(const LoopProver *loops, Scope scope, GuessLevel level) {
+    double useful_ms = processor_ms() - loops->start_ms - loops->all_wasted_ms;
+    return loops->wasted_ms[scope][level] <= head_starts_ms[level] + useful_ms / WASTE_DIVISOR;
 }
 
 /* Tries the levels that it can afford, and that have not failed under this `key` before. */
-static bool prove_program(LoopProver *loops, const PathProgram *program, gpointer key,
+static bool prove_program(LoopProver *loops, Scope scope, const PathProgram *program, gpointer key,
                           GPtrArray *predicates) {
     guint failed = GPOINTER_TO_UINT(g_hash_table_lookup(loops->failed, key));
     for (GuessLevel level = 0; level < (loops->uses_spacer ? 1 : GUESS_LEVEL_COUNT); level++) {
-        if ((failed & 1U << level) || !can_afford(loops, level)) {
+        if ((failed & 1U << level) || !can_afford(loops, scope, level)) {
             continue;
         }
         double start_ms = processor_ms();
@@ -117,7 +117,9 @@ static bool prove_program(LoopProver *loops, const PathProgram *program, gpointe
         if (status == INVARIANTS_FOUND) {
             return true;
         }
-        loops->wasted_ms[level] += processor_ms() - start_ms;
+        double wasted_ms = processor_ms() - start_ms;
+        loops->wasted_ms[scope][level] += wasted_ms;
+        loops->all_wasted_ms += wasted_ms;
         if (!loops->uses_spacer && prover_is_late(loops->prover)) {
             return false;
         }
@@ -128,15 +130,15 @@ static bool prove_program(LoopProver *loops, const PathProgram *program, gpointe
 }
 
 /* Takes over the graph. What has failed is tried again each time that the hints have doubled. */
-static bool prove_graph(LoopProver *loops, GPtrArray *graph, GPtrArray *predicates) {
+static bool prove_graph(LoopProver *loops, Scope scope, GPtrArray *graph, GPtrArray *predicates) {
     g_autoptr(PathProgram) program = path_program_new(loops->prover->program, graph);
     if (program == NULL) {
         return false;
     }
     program->flow.hints = loops->hints;
     guint doublings = loops->uses_spacer ? 0 : g_bit_storage(loops->hints->len / FEW_HINTS + 1);
-    return prove_program(loops, program, GUINT_TO_POINTER((guint)program->signature + doublings),
-                         predicates);
+    return prove_program(loops, scope, program,
+                         GUINT_TO_POINTER((guint)program->signature + doublings), predicates);
 }
 
 /* The more that one proof covers, the more general its predicates are. */
@@ -146,9 +148,12 @@ bool loop_prover_refute(LoopProver *loops, const Trace *trace, GPtrArray *predic
         loops->has_toured = true;
         loops->tour = tour_new(loops->reduction, loops->random);
     }
-    return can_afford(loops, GUESS_PLAIN) &&
-           ((loops->tour != NULL &&
-             prove_graph(loops, tour_graph(loops->tour, loops->prover, trace), predicates)) ||
-            prove_graph(loops, control_graph_new(trace, loops->reduction), predicates) ||
-            prove_graph(loops, control_graph_new(trace, NULL), predicates));
+    if (loops->tour != NULL && can_afford(loops, SCOPE_TOUR, GUESS_PLAIN) &&
+        prove_graph(loops, SCOPE_TOUR, tour_graph(loops->tour, loops->prover, trace), predicates)) {
+        return true;
+    }
+    return can_afford(loops, SCOPE_TRACE, GUESS_PLAIN) &&
+           (prove_graph(loops, SCOPE_TRACE, control_graph_new(trace, loops->reduction),
+                        predicates) ||
+            prove_graph(loops, SCOPE_TRACE, control_graph_new(trace, NULL), predicates));
 }
