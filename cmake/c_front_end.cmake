@@ -36,22 +36,8 @@ endforeach()
 set_source_files_properties(shared/frontend/c/module.c PROPERTIES
   OBJECT_DEPENDS "${model_outputs}/library32.bc;${model_outputs}/library64.bc"
   COMPILE_DEFINITIONS FACET_LIBRARY_DIRECTORY="${model_outputs}")
+set_source_files_properties(shared/frontend/c/clang.c PROPERTIES
+  COMPILE_DEFINITIONS FACET_CLANG="${FACET_CLANG}")
 target_include_directories(facet_shared SYSTEM PRIVATE ${llvm_headers})
 target_link_libraries(facet_shared PUBLIC ${llvm_libraries} stdc++ libz.a libzstd.a)
 target_link_options(facet_shared PUBLIC LINKER:--gc-sections)
-
-# The compiler that runs for each task: see shared/frontend/c/compiler.cpp.
-llvm_config(llvm_library_folder --libdir)
-llvm_config(compiler_llvm_libraries --link-static --libfiles bitwriter coverage frontenddriver
-            frontendhlsl frontendopenmp option windowsdriver)
-set(clang_libraries CodeGen Frontend Driver Parse Serialization Sema APINotes Analysis Edit
-                    ASTMatchers AST Lex Basic Support)
-list(TRANSFORM clang_libraries REPLACE ".+" "${llvm_library_folder}/libclang\\0.a")
-add_executable(facet-clang shared/frontend/c/compiler.cpp)
-target_compile_features(facet-clang PRIVATE cxx_std_17)
-target_compile_definitions(facet-clang PRIVATE FACET_CLANG="${FACET_CLANG}")
-target_include_directories(facet-clang SYSTEM PRIVATE ${llvm_headers})
-target_link_libraries(facet-clang ${clang_libraries} ${compiler_llvm_libraries} libz.a libzstd.a)
-target_link_options(facet-clang PRIVATE -no-pie -static-libstdc++ -static-libgcc -s LINKER:--gc-sections)
-add_dependencies(facet facet-clang)
-install(TARGETS facet-clang DESTINATION lib/facet)

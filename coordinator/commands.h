@@ -11,3 +11,4 @@ Command command_check;
 Command command_sweep;
 Command command_report;
 Command command_strategies;
+Command command_draw;

@@ -19,6 +19,8 @@ static const CommandRow commands[] = {
      "Run many tasks (folders, .yml and .set files), and keep a journal of the results."},
     {"report", COMMAND_REPORT, command_report, "[OPTIONS] FOLDER...",
      "Print the score of sweeps, and write report.html into the first folder."},
+    {"draw", COMMAND_DRAW, command_draw, "--out FOLDER [OPTIONS] FILE.dbp",
+     "Write the invariant, the counter system and a counterexample of a rewriting system for Graphviz."},
     {"strategies", COMMAND_STRATEGIES, command_strategies, "[OPTIONS]",
      "List the engines and their axes, and which worker would get what."},
 };

@@ -15,6 +15,7 @@ typedef enum {
     COMMAND_SWEEP = 1 << 2,
     COMMAND_REPORT = 1 << 3,
     COMMAND_STRATEGIES = 1 << 4,
+    COMMAND_DRAW = 1 << 6,
     COMMAND_CONFIGURATION = 1 << 5, /* the options within a sweep's --config */
 } CommandKind;
 

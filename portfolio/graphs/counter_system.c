@@ -19,7 +19,7 @@ static bool is_constant(const Transfers *transfers, uint32_t location, uint32_t 
            transfers->presence[location][node] != (PRESENCE_THERE | PRESENCE_MISSING);
 }
 
-static Term count_at(const Transfers *transfers, uint32_t location, uint32_t node) {
+Term counter_at(const Transfers *transfers, uint32_t location, uint32_t node) {
     return is_constant(transfers, location, node)
                ? term_integer(transfers->presence[location][node] == PRESENCE_THERE)
                : counter(node, 0);
@@ -92,7 +92,7 @@ static void add_step(Builder *builder, const Transfer *transfer) {
     Ledger ledger = {rests, rests + source_count, term_true(), 0};
     for (uint32_t node = 0; node < source_count + count; node++) {
         rests[node] =
-            node < source_count ? count_at(transfers, transfer->from, node) : term_integer(0);
+            node < source_count ? counter_at(transfers, transfer->from, node) : term_integer(0);
     }
     for (int is_rest = 0; is_rest <= 1; is_rest++) {
         for (guint i = 0; i < transfer->shares->len; i++) {
@@ -111,10 +111,12 @@ static void add_step(Builder *builder, const Transfer *transfer) {
     Obligations grants =
         (obligation_bit(OBLIGATION_TO_MOVE) & builder->counters.system.obligations) |
         obligation_of(builder, transfer->rule);
-    add_link(builder,
-             (Link){transfer->from, transfer->to, ledger.guard, .label = transfer->rule,
-                    .grants = grants},
-             changes);
+    add_link(
+        builder,
+        (Link){transfer->from, transfer->to, ledger.guard,
+               .label = (uint32_t)(transfer - &g_array_index(transfers->transfers, Transfer, 0)),
+               .grants = grants},
+        changes);
 }
 
 static Term certainly_enabled(const Transfers *transfers, const Transfer *transfer) {
@@ -122,13 +124,13 @@ static Term certainly_enabled(const Transfers *transfers, const Transfer *transf
     for (guint i = 0; i < transfer->shares->len; i++) {
         const Share *share = share_at(transfer, i);
         if (share->kind == SHARE_ONE && share->origin != NO_ID) {
-            Term count = count_at(transfers, transfer->from, share->origin);
+            Term count = counter_at(transfers, transfer->from, share->origin);
             is_enabled = term_and(is_enabled, term_less(term_integer(0), count));
         }
     }
     for (guint i = 0; i < transfer->barring->len; i++) {
         Term count =
-            count_at(transfers, transfer->from, g_array_index(transfer->barring, uint32_t, i));
+            counter_at(transfers, transfer->from, g_array_index(transfer->barring, uint32_t, i));
         is_enabled = term_and(is_enabled, term_at_most(count, term_integer(0)));
     }
     return is_enabled;

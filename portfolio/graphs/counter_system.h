@@ -6,7 +6,7 @@
 #include "portfolio/ranking/fair_system.h"
 
 typedef struct {
-    FairSystem system; /* a link's label is its rule, or NO_ID if it is no step */
+    FairSystem system; /* a link's label is its transfer, or NO_ID if it is no step */
     GPtrArray *storage;
 } CounterSystem;
 
@@ -15,6 +15,9 @@ CounterSystem counter_system_new(const RewriteSystem *rules, const Transfers *tr
                                  bool is_fair);
 void counter_system_clear(CounterSystem *counters);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CounterSystem, counter_system_clear)
+
+/* The counter of a node at a location that is reached; or its value, if it has only one. */
+Term counter_at(const Transfers *transfers, uint32_t location, uint32_t node);
 
 /* Appends a term, with counter n as "nN" and the choices of a link as "k1", "k2" and so on. */
 void counter_system_print(GString *text, Term term);

@@ -2,6 +2,7 @@
 
 #include "portfolio/graphs/proof.h"
 #include "portfolio/graphs/refute.h"
+#include "portfolio/graphs/weights.h"
 
 enum { AXIS_SEEK, AXIS_WIDEN, AXIS_RANKING };
 enum { SEEK_PROOF, SEEK_RUN };
@@ -20,8 +21,7 @@ static const AxisValue RANKING_VALUES[] = {
     {"weights", NULL, "lexicographic sums of counters with weights that are not negative"},
     {"phases", NULL, "linear functions in several phases, and cases"},
 };
-static const RankingEffort EFFORTS[] = {{.phases = 1, .splits = 0, .questions = 1000000},
-                                        {.phases = 3, .splits = 2, .questions = 1000000}};
+static const RankingEffort EFFORT = {.phases = 3, .splits = 2, .questions = 1000000};
 
 static const Axis SEEK_AXIS = {"seek", "what to look for", SEEK_VALUES, G_N_ELEMENTS(SEEK_VALUES)};
 static const Axis WIDEN_AXIS = {"widen", "when a part of a graph becomes a group", WIDEN_VALUES,
@@ -61,12 +61,14 @@ static Outcome seek_run(const Program *program, const RewriteSystem *system) {
 
 /* Most systems end without fairness, and their proofs are then much smaller. */
 static bool rank(const Program *program, const RewriteSystem *system, const Transfers *transfers,
-                 const RankingEffort *effort, GraphProof *proof) {
+                 bool by_weights, GraphProof *proof) {
     for (int is_fair = 0; is_fair <= (program->temporal.fairness != FAIRNESS_NONE); is_fair++) {
         g_auto(CounterSystem) counters = counter_system_new(system, transfers, is_fair);
         g_auto(Inquiry) inquiry = inquiry_new(&counters.system);
         proof->is_fair = is_fair;
-        if (ranking_prove(&inquiry, effort, g_array_set_size(proof->uses, 0), NULL)) {
+        g_array_set_size(proof->uses, 0);
+        if (by_weights ? weights_prove(&inquiry, transfers, proof->uses)
+                       : ranking_prove(&inquiry, &EFFORT, proof->uses, NULL)) {
             return true;
         }
     }
@@ -90,7 +92,7 @@ static Outcome seek_proof(const Program *program, const RewriteSystem *system,
         if (graph_target_is_possible(system, transfers)) {
             return (Outcome){.reason = "incomplete: the invariant covers the target"};
         }
-    } else if (!rank(program, system, transfers, &EFFORTS[strategy->choices[AXIS_RANKING].value],
+    } else if (!rank(program, system, transfers, strategy->choices[AXIS_RANKING].value == 0,
                      &proof)) {
         return (Outcome){.reason = "incomplete: the counter system has no ranking function"};
     }

@@ -13,7 +13,3 @@ source "a prefix/share/bash-completion/completions/facet"
 COMP_WORDS=(facet verify --wit) COMP_CWORD=2
 _facet "$FACET"
 [[ ${COMPREPLY[*]} == --witness ]] || fail "--wit is completed to ${COMPREPLY[*]}"
-
-# Were the build folder's compiler used, this would change nothing.
-printf '#!/bin/sh\necho "the installed one" >&2\nexit 1\n' >"a prefix/lib/facet/facet-clang"
-refuses "the installed one" verify "$EXAMPLES/philosophers.c"

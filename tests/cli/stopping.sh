@@ -31,7 +31,7 @@ done
 mkfifo stuck.h
 echo '#include "stuck.h"' >stuck.c
 start verify stuck.c
-has_compiler() { ps -o comm= -p "$(descendants "$PID" | xargs echo "$PID")" | grep -q facet-clang; }
+has_compiler() { ps -o comm= -p "$(descendants "$PID" | xargs echo "$PID")" | grep -q clang; }
 eventually has_compiler
 family=$(descendants "$PID")
 kill -TERM "$PID"

@@ -7,8 +7,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "shared/system/companion.h"
-
 static const char *const FIXED_FLAGS[] = {
     "-c", "-emit-llvm", "-o", "-", "-std=gnu11", "-w", "-ferror-limit=3", "-fno-color-diagnostics",
     "-fno-crash-diagnostics",
@@ -47,8 +45,7 @@ static void drop_input_labels(GStrvBuilder *command) {
 
 static GStrv command_line(const Task *task, const char *path, bool has_appendix) {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_autofree char *compiler = companion_path("facet-clang");
-    g_strv_builder_add(command, compiler);
+    g_strv_builder_add(command, FACET_CLANG);
     add_flags(command, FIXED_FLAGS, G_N_ELEMENTS(FIXED_FLAGS));
     drop_input_labels(command);
     if (task->data_model != DATA_MODEL_HOST) {
