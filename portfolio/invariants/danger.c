@@ -2,7 +2,7 @@
 
 #include "portfolio/invariants/projection.h"
 
-enum { MAX_DANGERS = 4, MAX_WITH_OPTIONAL = 12, MAX_CONJUNCT_SIZE = 300 };
+enum { MAX_DANGERS = 4, MAX_WITH_OPTIONAL = 12, MAX_CONJUNCT_SIZE = 100 };
 
 static GPtrArray *pull_back(const Program *program, const Effect *effect, const GPtrArray *after) {
     GPtrArray *before = g_ptr_array_new();
