@@ -20,7 +20,8 @@ static const CommandRow commands[] = {
     {"report", COMMAND_REPORT, command_report, "[OPTIONS] FOLDER...",
      "Print the score of sweeps, and write report.html into the first folder."},
     {"draw", COMMAND_DRAW, command_draw, "--out FOLDER [OPTIONS] FILE.dbp",
-     "Write the invariant, the counter system and a counterexample of a rewriting system for Graphviz."},
+     "Write the invariant, the counter system and a counterexample of a rewriting system for "
+     "Graphviz."},
     {"strategies", COMMAND_STRATEGIES, command_strategies, "[OPTIONS]",
      "List the engines and their axes, and which worker would get what."},
 };

@@ -108,14 +108,14 @@ enum {
     ON_RUNS = ON_TASKS | COMMAND_CONFIGURATION,
     ON_SEARCHES = COMMAND_VERIFY | COMMAND_SWEEP | COMMAND_CONFIGURATION,
     ON_PORTFOLIO = ON_SEARCHES | COMMAND_STRATEGIES,
-    ON_ALL = ON_TASKS | COMMAND_REPORT | COMMAND_STRATEGIES,
+    ON_ALL = ON_TASKS | COMMAND_REPORT | COMMAND_STRATEGIES | COMMAND_DRAW,
     IS_SETTING = 1 << 16, /* not a command: see Options.settings */
 };
 
 #define FIELD(name) offsetof(Options, name)
 
 static const Option table[] = {
-    {"property", "P", ON_TASKS, read_item, FIELD(properties),
+    {"property", "P", ON_TASKS | COMMAND_DRAW, read_item, FIELD(properties),
      "unreach-call, no-data-race, no-overflow, valid-memsafety,\n"
      "valid-memcleanup, no-deadlock, termination,\n"
      "thread-termination:FUNCTION or a .prp file; may be repeated"},
@@ -123,8 +123,8 @@ static const Option table[] = {
      "sizes of C's types (default: the task's, else the host's)"},
     {"memory-model", "sc", ON_RUNS | IS_SETTING, read_word, FIELD(memory_model),
      "take every atomic as sequentially consistent"},
-    {"fairness", "none|weak|strong", ON_RUNS | IS_SETTING, read_word, FIELD(fairness),
-     "for termination and LTL (default: none; weak for .dbp)"},
+    {"fairness", "none|weak|strong", ON_RUNS | IS_SETTING | COMMAND_DRAW, read_word,
+     FIELD(fairness), "for termination and LTL (default: none; weak for .dbp)"},
     {"justice", "P", ON_RUNS | IS_SETTING, read_item, FIELD(justice),
      "count only runs in which this C expression holds infinitely often"},
     {"compassion", "'P; Q'", ON_RUNS | IS_SETTING, read_item, FIELD(compassion),
@@ -146,6 +146,7 @@ static const Option table[] = {
     {"no-share", NULL, ON_SEARCHES | IS_SETTING, read_flag, FIELD(no_share),
      "searches do not exchange Hoare triples"},
     {"seed", "N", ON_SEARCHES, read_seed, FIELD(seed), "for random choices (default: 0)"},
+    {"out", "FOLDER", COMMAND_DRAW, read_path, FIELD(out_path), "where the pictures are written"},
     {"out", "FOLDER", COMMAND_SWEEP, read_path, FIELD(out_path),
      "where results.jsonl is written, or continued"},
     {"group-size", "N", COMMAND_SWEEP | COMMAND_CONFIGURATION, read_count, FIELD(group_size),
