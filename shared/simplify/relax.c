@@ -54,15 +54,15 @@ Program *program_relax_guards(const Program *program, const uint64_t *ignored) {
     bool has_new_runs = false;
     for (StepId id = 0; id < copy->steps->len; id++) {
         Step *step = program_step(copy, id);
+        if (ignored != NULL && ignored[id] != 0 && step->kind == STEP_MOVE) {
+            step->guard = without_conjuncts(step->guard, ignored[id]);
+            has_new_runs = true;
+        }
         has_new_runs |= !step_is_probe(step) && !term_is_true(step->defined);
         if (!step_is_probe(step)) {
             step->guard = without_overflow_tests(step->guard, step->defined);
         }
         step->defined = term_true();
-        if (ignored != NULL && ignored[id] != 0 && step->kind == STEP_MOVE) {
-            step->guard = without_conjuncts(step->guard, ignored[id]);
-            has_new_runs = true;
-        }
     }
     prune_assignments(copy);
     program_seal(copy);
