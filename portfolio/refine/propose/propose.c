@@ -144,7 +144,9 @@ void refine_propose(const Program *program, GPtrArray *specs) {
         const char *order = orders->pdata[i];
         add(specs, "order=%s,commute=stratified", order);
         if (may_be_lazy && !g_str_equal(order, "seq")) {
-            add(specs, "order=%s,commute=stratified,guards=lazy", order);
+            /* Without membranes, queues between producers and consumers stay shorter. */
+            const char *sleep = g_str_equal(order, "loop-lockstep") ? ",sleep=sets" : "";
+            add(specs, "order=%s,commute=stratified%s,guards=lazy", order, sleep);
         }
         if (i == MIN(1, orders->len - 1)) {
             add(specs, "order=seq,commute=stratified,predicates=weakest");
