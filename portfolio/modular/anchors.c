@@ -49,23 +49,25 @@ static bool is_visible(const Analysis *analysis, const Variable *variable) {
     return variable->kind == VARIABLE_SHARED || variable->routine == analysis->routine;
 }
 
-static bool may_be_block(const Analysis *analysis, const State *state, Term object) {
-    Term is_block = term_false();
+/* Whether the object may be a live block, or hold a pointer on the path to one. */
+static bool may_matter(const Analysis *analysis, const State *state, Term object) {
+    Term matters = term_false();
     for (guint i = 0; i < analysis->holders->len; i++) {
-        Term life = analysis->holders->pdata[i];
-        const Variable *variable = declaration(analysis, life);
-        if (variable->role != ROLE_LIVE_BLOCK) {
+        Term holder = analysis->holders->pdata[i];
+        const Variable *variable = declaration(analysis, holder);
+        if (variable->object == OBJECT_NONE) {
             continue;
         }
         bool is_indexed = variable->object == OBJECT_INDEXED;
         Term is_this = is_indexed ? term_at_most(term_integer(LEAST_INDEXED_BLOCK), object)
                                   : term_equal(object, term_integer(variable->object));
-        Term is_dead = term_equal(is_indexed ? term_select(life, object) : life, term_integer(0));
-        is_block =
-            term_or(is_block, is_visible(analysis, variable) ? term_and(is_this, term_not(is_dead))
-                                                             : is_this);
+        Term cell =
+            is_indexed ? replace_part(any_cell(holder), any_index(0), object) : any_cell(holder);
+        Term is_set = is_visible(analysis, variable) ? term_not(term_equal(cell, term_integer(0)))
+                                                     : term_true();
+        matters = term_or(matters, term_and(is_this, is_set));
     }
-    return !facts_refute(state->facts, is_block, analysis->effort->proof_depth);
+    return !facts_refute(state->facts, matters, analysis->effort->proof_depth);
 }
 
 static void keep(Analysis *analysis, State *state, Term object) {
@@ -87,7 +89,7 @@ static void keep_for_change(Analysis *analysis, State *state, Term cell, Term va
         return;
     }
     if (variable->role == ROLE_POINTER) {
-        if (may_be_block(analysis, state, cell)) {
+        if (may_matter(analysis, state, cell)) {
             keep(analysis, state, cell);
         }
     } else if (value != term_integer(0)) {
@@ -145,8 +147,8 @@ static bool is_reached(const Analysis *analysis, const Facts *facts, GPtrArray *
             Term owner = variable->object == OBJECT_INDEXED
                              ? facts_normalise(facts, cell_object(place))
                              : term_integer(variable->object);
-            bool has_owner =
-                variable->object != OBJECT_INDEXED || facts_estimate(facts, owner).low > 0;
+            bool has_owner = variable->object != OBJECT_INDEXED ||
+                             facts_estimate(facts, owner).low >= LEAST_INDEXED_BLOCK;
             if (variable->object == OBJECT_NONE ||
                 (has_owner && g_ptr_array_find(reached, owner, NULL))) {
                 has_grown |= reach(facts, reached, place);
@@ -166,8 +168,7 @@ ClaimSet anchors_give_up(const Analysis *analysis, const State *state) {
         for (ClaimSet others = kept & ~claims_only_first(rest); others != 0; others &= others - 1) {
             reach(state->facts, reached, claims_first(claims, others)->keys[0]);
         }
-        if (is_reached(analysis, state->facts, reached, key) ||
-            !may_be_block(analysis, state, key)) {
+        if (is_reached(analysis, state->facts, reached, key) || !may_matter(analysis, state, key)) {
             kept &= ~claims_only_first(rest);
         }
     }
