@@ -155,6 +155,11 @@ static void explain_lasso(GString *text, const Story *story) {
                                                       : "a run goes on for ever");
 }
 
+static Term without_main_as_owner(Term variable, void *context G_GNUC_UNUSED) {
+    Symbol symbol = {.variable = variable->symbol.variable};
+    return variable->symbol.owner == THREAD_MAIN ? term_variable(symbol, variable->sort) : NULL;
+}
+
 static void append_recurrent_set(GString *text, const Program *program, const Schedule *schedule) {
     enum { MAX_SHOWN = 400 };
     if (schedule->recurrent == NULL || term_is_true(schedule->recurrent) ||
@@ -162,7 +167,8 @@ static void append_recurrent_set(GString *text, const Program *program, const Sc
         return;
     }
     g_autoptr(GString) set = g_string_new(NULL);
-    program_print_term(set, program, schedule->recurrent);
+    program_print_term(set, program,
+                       term_substitute(schedule->recurrent, without_main_as_owner, NULL));
     g_autofree char *shown = g_utf8_make_valid(set->str, (gssize)MIN(set->len, MAX_SHOWN));
     g_string_append_printf(text, "Each round starts with %s%s\n", shown,
                            set->len > MAX_SHOWN ? " ..." : "");
