@@ -18,7 +18,7 @@ static bool write_picture(const char *folder, const char *name, char *text, GErr
 }
 
 static bool draw_invariant(const RewriteSystem *system, const char *folder, GError **error) {
-    g_autoptr(GPtrArray) cover = cover_compute(system, WIDEN_ANCESTORS);
+    g_autoptr(GPtrArray) cover = cover_compute(system, WIDEN_ANCESTORS, COVER_ROOM);
     g_autoptr(Transfers) transfers = cover == NULL ? NULL : transfers_new(system, cover);
     if (transfers == NULL) {
         (void)fputs("facet: no invariant was found; the system may not be depth-bounded\n", stderr);

@@ -5,7 +5,8 @@
 #include "portfolio/graphs/widening.h"
 #include "shared/rewriting/inclusion.h"
 
-enum { MAX_GRAPHS = 20000, MAX_GRAPH_NODES = 600 };
+/* The limits grow with `room`. Nodes that never become groups are the sign of a growing path. */
+enum { GRAPHS_PER_ROOM = 60, ROOM_PER_SINGLE_NODE = 8 };
 
 typedef struct Entry {
     NestedGraph *graph;
@@ -16,6 +17,7 @@ typedef struct Entry {
 
 typedef struct {
     Widening widening;
+    uint32_t max_nodes, max_single_nodes, max_graphs;
     GPtrArray *entries; /* all, to free them */
     GPtrArray *active;
     GPtrArray *pending;
@@ -63,6 +65,14 @@ static void retire_included(Search *search, const Entry *larger) {
     }
 }
 
+static uint32_t count_single_nodes(const NestedGraph *graph) {
+    uint32_t count = 0;
+    for (uint32_t node = 0; node < graph->count; node++) {
+        count += graph->nodes[node].depth == 0;
+    }
+    return count;
+}
+
 static void add_graph(Search *search, const NestedGraph *graph) {
     Entry *entry = g_new(Entry, 1);
     *entry = (Entry){.graph = nested_fold(graph), .parent = search->current};
@@ -76,8 +86,9 @@ static void add_graph(Search *search, const NestedGraph *graph) {
     g_ptr_array_add(search->entries, entry);
     g_ptr_array_add(search->active, entry);
     g_ptr_array_add(search->pending, entry);
-    search->is_too_large |= search->entries->len > MAX_GRAPHS ||
-                            entry->graph->count > MAX_GRAPH_NODES ||
+    search->is_too_large |= search->entries->len > search->max_graphs ||
+                            entry->graph->count > search->max_nodes ||
+                            count_single_nodes(entry->graph) > search->max_single_nodes ||
                             nested_depth(entry->graph) > MAX_NESTING;
 }
 
@@ -89,11 +100,17 @@ static bool add_successor(const Successor *successor, void *context) {
     return !search->current->is_retired && !search->is_too_large;
 }
 
-GPtrArray *cover_compute(const RewriteSystem *system, Widening widening) {
+GPtrArray *cover_compute(const RewriteSystem *system, Widening widening, uint32_t room) {
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
     g_autoptr(GPtrArray) active = g_ptr_array_new();
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    Search search = {widening, entries, active, pending, NULL, false};
+    Search search = {.widening = widening,
+                     .max_nodes = system->initial->count + room,
+                     .max_single_nodes = system->initial->count + (room / ROOM_PER_SINGLE_NODE),
+                     .max_graphs = room * GRAPHS_PER_ROOM,
+                     .entries = entries,
+                     .active = active,
+                     .pending = pending};
     add_graph(&search, system->initial);
     while (pending->len > 0 && !search.is_too_large) {
         search.current = g_ptr_array_steal_index(pending, pending->len - 1);

@@ -10,9 +10,11 @@ typedef enum {
     WIDEN_PATIENT, /* an ancestor that was itself larger than one of its own */
 } Widening;
 
+enum { COVER_ROOM = 250 };
+
 /* Graphs (NestedGraph *) that include the initial graph and each successor of each of them. NULL if
- * they outgrow the limits, as they do if the system is not depth-bounded. */
-GPtrArray *cover_compute(const RewriteSystem *system, Widening widening);
+ * they need more than `room` further nodes, or are too many, as when depth is not bounded. */
+GPtrArray *cover_compute(const RewriteSystem *system, Widening widening, uint32_t room);
 
 /* The first of the graphs that includes `graph`, but `preferred` before all; NO_ID if none does.
  * `images` is as for nested_includes. */

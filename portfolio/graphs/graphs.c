@@ -78,8 +78,8 @@ static bool rank(const Program *program, const RewriteSystem *system, const Tran
 static Outcome seek_proof(const Program *program, const RewriteSystem *system,
                           const Strategy *strategy, Port *port) {
     g_auto(GraphProof)
-        proof = {cover_compute(system, (Widening)strategy->choices[AXIS_WIDEN].value), false,
-                 rule_uses_new()};
+        proof = {cover_compute(system, (Widening)strategy->choices[AXIS_WIDEN].value, COVER_ROOM),
+                 false, rule_uses_new()};
     g_autoptr(Transfers) transfers =
         proof.cover == NULL ? NULL : transfers_new(system, proof.cover);
     if (transfers == NULL) {

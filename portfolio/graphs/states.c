@@ -3,7 +3,7 @@
 #include "shared/rewriting/inclusion.h"
 #include "shared/rewriting/rewrite.h"
 
-enum { MAX_NODES = 200, MAX_VARIANTS = 256, SHAPE_ROUNDS = 3 };
+enum { EXTRA_NODES = 8, MAX_VARIANTS = 256, SHAPE_ROUNDS = 3 };
 
 /* `numbers` describes the step, as in a run. Return false to stop. */
 typedef bool (*StepVisitor)(NestedGraph *next, uint32_t rule, const GArray *numbers, void *context);
@@ -29,9 +29,12 @@ static uint32_t next_count(void *context) {
 static bool visit_instances(Stepper *stepper, const NestedGraph *nested) {
     GArray *numbers = stepper->numbers;
     guint first = numbers->len;
+    uint32_t max_nodes =
+        MIN((stepper->states->system->initial->count + EXTRA_NODES) * stepper->states->max_copies,
+            MAX_STATE_NODES);
     for (unsigned variant = 0; variant < MAX_VARIANTS; variant++) {
         stepper->next_number = first;
-        NestedGraph *next = nested_instantiate(nested, next_count, stepper, MAX_NODES);
+        NestedGraph *next = nested_instantiate(nested, next_count, stepper, max_nodes);
         if (next != NULL && !stepper->visit(next, stepper->rule, numbers, stepper->context)) {
             return false;
         }

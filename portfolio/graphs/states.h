@@ -1,4 +1,4 @@
-/* The plain states that a system reaches when no group has more than a few copies. */
+/* The plain states that a system reaches while it stays small, with few copies of each group. */
 #pragma once
 
 #include "shared/rewriting/run.h"
