@@ -1,13 +1,18 @@
-/* What realloc does with the contents. Both blocks are dynamic and share their variables. */
+/* What realloc does with the contents. Both blocks are dynamic and share their variables. A cell is
+ * kept if it lies within both sizes; any other is uninitialised, and so holds no pointer. */
 #include "shared/frontend/c/lowering.h"
 
 typedef struct {
     SiteId site;
     Term to, from;
     Term new_size, old_size;
+    Term kept_size; /* the lesser */
 } BlockCopy;
 
-static Value any_number(Lowering *lowering, const Region *region) {
+static Value uninitialised(Lowering *lowering, const Region *region) {
+    if (region->is_library_state) {
+        return (Value){NULL, integer_constant(0)};
+    }
     Integer any = integer_of_type(NULL, 8 * (unsigned)region->cell_size, region->is_signed);
     any.term = new_input(lowering, VARIABLE_INPUT, any.low, any.high, 0);
     return (Value){NULL, any};
@@ -26,10 +31,10 @@ static void copy_region(Lowering *lowering, const BlockCopy *copy, RegionId id) 
     const Region *region = region_at(&lowering->regions, id);
     for (unsigned i = 0; i < lowering->cells[id]->len; i++) {
         const CellSlot *cell = &g_array_index(lowering->cells[id], CellSlot, i);
-        bool is_whole = region->is_array || region->is_library_state;
-        Term is_copied = is_whole ? NULL : term_less(term_integer(cell->offset), copy->old_size);
+        Term end = term_integer(cell->offset + region->cell_size);
+        Term is_copied = region->is_array ? NULL : term_at_most(end, copy->kept_size);
         copy_variable(lowering, copy, cell->slot.number, is_copied,
-                      is_whole ? NULL : any_number(lowering, region).number.term);
+                      region->is_array ? NULL : uninitialised(lowering, region).number.term);
         copy_variable(lowering, copy, cell->slot.object, is_copied, term_integer(0));
     }
 }
@@ -43,27 +48,36 @@ static int64_t cell_distance(const Region *region) {
     return (int64_t)distance;
 }
 
-/* An array from calloc is zero beyond its end too, but the part that realloc adds is not. */
-static void scramble_tail(Lowering *lowering, const BlockCopy *copy, RegionId id) {
+static Term greater_of(Term first, Term second) {
+    return term_choice(term_less(first, second), second, first);
+}
+
+/* An array was copied whole. This overwrites the cells that are not kept, up to offset `end`. */
+static void scramble_tail(Lowering *lowering, const BlockCopy *copy, RegionId id, Term end) {
     const Region *region = region_at(&lowering->regions, id);
     Term distance = term_integer(cell_distance(region));
     Term offset = new_temporary(lowering, (Integer){NULL, 0, NUMBER_MAX}, 1, NULL).number.term;
-    Term padding = term_mod(term_scale(-1, copy->old_size), distance);
-    assign(lowering, offset->symbol.variable, term_add(copy->old_size, padding));
+    Term first = term_add(copy->kept_size, term_integer(1 - region->cell_size));
+    Term padding = term_mod(term_scale(-1, first), distance);
+    assign(lowering, offset->symbol.variable,
+           greater_of(term_add(first, padding), term_integer(0)));
     advance(lowering, NULL, NULL);
-    write_cell(lowering, region_cell(lowering, id, copy->to, offset), any_number(lowering, region));
+    write_cell(lowering, region_cell(lowering, id, copy->to, offset),
+               uninitialised(lowering, region));
     assign(lowering, offset->symbol.variable, term_add(offset, distance));
     LocationId head = lowering->here;
-    advance(lowering, term_less(offset, copy->new_size), NULL);
+    advance(lowering, term_less(offset, end), NULL);
     add_move(lowering, head, NULL, NULL);
     lowering->here = head;
-    advance(lowering, term_at_most(copy->new_size, offset), NULL);
+    advance(lowering, term_at_most(end, offset), NULL);
 }
 
-static bool may_be_zeroed(const Lowering *lowering, RegisterId block) {
-    const Targets *targets = targets_of(lowering, block);
-    for (unsigned i = 0; i < targets->count; i++) {
-        if (flat_site(lowering->flat, targets->items[i].site)->is_zeroed) {
+/* Whether the contents may stem from calloc, through any number of copies. */
+static bool may_be_zeroed(const Lowering *lowering, SiteId site) {
+    const SiteUse *uses = lowering->objects.sites;
+    for (SiteId other = 1; other < lowering->flat->sites->len; other++) {
+        if (uses[other].layout == uses[site].layout &&
+            flat_site(lowering->flat, other)->is_zeroed) {
             return true;
         }
     }
@@ -80,16 +94,21 @@ void lower_block_copy(Lowering *lowering) {
     }
     copy.new_size = read_record(lowering, copy.site, copy.to, RECORD_SIZE);
     copy.old_size = read_record(lowering, copy.site, copy.from, RECORD_SIZE);
+    Term grows = term_less(copy.old_size, copy.new_size);
+    copy.kept_size = term_choice(grows, copy.old_size, copy.new_size);
     const GArray *regions = regions_of_site(lowering, copy.site);
     for (unsigned i = 0; i < regions->len; i++) {
         copy_region(lowering, &copy, g_array_index(regions, RegionId, i));
     }
     advance(lowering, NULL, NULL);
-    for (unsigned i = 0; i < regions->len && may_be_zeroed(lowering, op->b); i++) {
+    for (unsigned i = 0; i < regions->len; i++) {
         RegionId id = g_array_index(regions, RegionId, i);
         const Region *region = region_at(&lowering->regions, id);
-        if (region->is_array && !region->is_library_state) {
-            scramble_tail(lowering, &copy, id);
+        if (region->is_array) {
+            /* Beyond its end an array is uninitialised already, unless calloc has zeroed it all. */
+            bool has_zeros = !region->is_library_state && may_be_zeroed(lowering, copy.site);
+            scramble_tail(lowering, &copy, id,
+                          has_zeros ? greater_of(copy.old_size, copy.new_size) : copy.old_size);
         }
     }
 }
