@@ -53,8 +53,12 @@ static void add_sides(const GArray *paces, uint32_t side, GPtrArray *orders) {
 static bool covers_both(const Pace *whole, const Pace *first, const Pace *second) {
     for (guint i = 0; i < first->extents->len; i++) {
         for (guint j = 0; j < second->extents->len; j++) {
-            Term sum = term_add(terms_at(first->extents, i), terms_at(second->extents, j));
-            if (!term_is_constant(sum) && terms_have(whole->extents, sum)) {
+            Term left = terms_at(first->extents, i);
+            Term right = terms_at(second->extents, j);
+            Term sum = term_add(left, right);
+            /* A consumer of an empty queue has no way to go, and is no part of a split range. */
+            if (!term_is_constant(left) && !term_is_constant(right) && !term_is_constant(sum) &&
+                terms_have(whole->extents, sum)) {
                 return true;
             }
         }
@@ -144,9 +148,7 @@ void refine_propose(const Program *program, GPtrArray *specs) {
         const char *order = orders->pdata[i];
         add(specs, "order=%s,commute=stratified", order);
         if (may_be_lazy && !g_str_equal(order, "seq")) {
-            /* Without membranes, queues between producers and consumers stay shorter. */
-            const char *sleep = g_str_equal(order, "loop-lockstep") ? ",sleep=sets" : "";
-            add(specs, "order=%s,commute=stratified%s,guards=lazy", order, sleep);
+            add(specs, "order=%s,commute=stratified,guards=lazy", order);
         }
         if (i == MIN(1, orders->len - 1)) {
             add(specs, "order=seq,commute=stratified,predicates=weakest");
