@@ -195,6 +195,12 @@ static void clear_vocabulary(gpointer element) {
     g_ptr_array_unref(vocabulary->wrapping);
 }
 
+GArray *vocabulary_list_new(void) {
+    GArray *vocabularies = g_array_new(false, false, sizeof(Vocabulary));
+    g_array_set_clear_func(vocabularies, clear_vocabulary);
+    return vocabularies;
+}
+
 static Vocabulary choose_words(const Stock *stock, const GPtrArray *live, Term any_index) {
     Vocabulary vocabulary = {.quantities = choose_quantities(stock, live),
                              .conditions = choose_conditions(stock, live),
@@ -241,8 +247,7 @@ GArray *vocabularies_new(const Flow *flow, GuessLevel level, Term any_index) {
         return NULL;
     }
     g_autoptr(GPtrArray) dangers = flow_dangers(flow);
-    GArray *vocabularies = g_array_new(false, false, sizeof(Vocabulary));
-    g_array_set_clear_func(vocabularies, clear_vocabulary);
+    GArray *vocabularies = vocabulary_list_new();
     for (uint32_t node = 0; node < flow->node_count; node++) {
         Vocabulary vocabulary = choose_words(stock, live->pdata[node], any_index);
         add_danger_claims(flow, node, dangers->pdata[node], vocabulary.claims);

@@ -24,5 +24,8 @@ typedef struct {
     unsigned wrap_width;   /* not 0 if equalities may hold only modulo 2 to this power */
 } Vocabulary;
 
+/* An empty list of Vocabulary, which owns their lists. */
+GArray *vocabulary_list_new(void);
+
 /* One for each node of the flow; NULL if the level has no words to add. */
 GArray *vocabularies_new(const Flow *flow, GuessLevel level, Term any_index);

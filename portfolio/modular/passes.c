@@ -119,3 +119,11 @@ unsigned modular_settle(Program *program, SettleEffort effort) {
     program_seal(program);
     return count;
 }
+
+bool modular_may_deadlock(const Program *program) {
+    if (!(program->properties & PROPERTY_NO_DEADLOCK)) {
+        return false;
+    }
+    g_auto(Findings) findings = passes_run(program, SETTLE_CAREFUL);
+    return findings.may_deadlock;
+}

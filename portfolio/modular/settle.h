@@ -16,3 +16,6 @@ typedef enum {
  * on, or a STEP_ACCESS that never races, in any run that respects `defined`. Everything keeps its
  * number, and the program stays sealed. Returns how many such probes there are. */
 unsigned modular_settle(Program *program, SettleEffort effort);
+
+/* False only if no-deadlock is not asked, or holds. */
+bool modular_may_deadlock(const Program *program);
