@@ -59,8 +59,8 @@ static bool creates_in_loop(const Program *program) {
 
 static void propose(const Program *program, GPtrArray *specs) {
     static const char *const best_first[] = {
-        "width=1,ghosts=counters,solve=guess",  "width=2,ghosts=none,solve=spacer",
-        "width=1,ghosts=counters,solve=cases",  "width=2,ghosts=none,solve=cases",
+        "width=1,ghosts=counters,solve=guess",  "width=2,ghosts=none,solve=cases",
+        "width=1,ghosts=counters,solve=cases",  "width=2,ghosts=none,solve=spacer",
         "width=1,ghosts=counters,solve=spacer", "width=2,ghosts=counters,solve=guess",
         "width=2,ghosts=sleep,solve=spacer",
     };

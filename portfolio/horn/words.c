@@ -1,6 +1,6 @@
 #include "portfolio/horn/words.h"
 
-enum { MAX_CONDITIONS = 32, MAX_WORD_SIZE = 24, MAX_LISTED_VALUES = 4 };
+enum { MAX_CONDITIONS = 40, MAX_WORD_SIZE = 24, MAX_LISTED_VALUES = 4 };
 
 static GPtrArray *comparisons_in(const Program *program) {
     GPtrArray *comparisons = g_ptr_array_new();
@@ -50,81 +50,120 @@ static bool is_counter(const Viewer *viewer, Term variable) {
     return false;
 }
 
-/* Counters are not compared with each other. Two threads' copies of a local may always differ. */
-static void add_claims_on(const Viewer *viewer, const GPtrArray *integers, guint index,
-                          GPtrArray *claims) {
-    Term variable = terms_at(integers, index);
-    add_order(claims, variable, term_integer(0));
-    add_order(claims, variable, term_integer(1));
-    for (guint i = 0; i < index && !is_counter(viewer, variable); i++) {
-        Term other = terms_at(integers, i);
+/* Two threads' copies of a local may also always differ, as tickets do. */
+static void add_orders(GPtrArray *claims, Term variable, const GPtrArray *others) {
+    for (guint i = 0; i < others->len; i++) {
+        Term other = terms_at(others, i);
         add_order(claims, variable, other);
-        if (other->symbol.variable == variable->symbol.variable) {
+        if (other->kind == TERM_VARIABLE && other->symbol.variable == variable->symbol.variable) {
             terms_add(claims, term_not(term_equal(variable, other)));
         }
     }
 }
 
-static void add_cases_of(const Program *program, Term variable, GPtrArray *conditions) {
-    const Variable *range = formula_declaration(program, variable);
-    if (variable->sort == SORT_BOOLEAN) {
-        add_both_ways(conditions, variable);
-    } else if (variable->sort == SORT_INTEGER && range->low >= 0 &&
-               range->high < MAX_LISTED_VALUES) {
-        for (Number value = range->low; value <= range->high; value++) {
-            terms_add(conditions, term_equal(variable, term_integer(value)));
+/* The counters of a routine from each location on: how many of its threads have come that far. */
+static GPtrArray *progress_counts(const Viewer *viewer) {
+    const Program *program = viewer->program;
+    GPtrArray *counts = g_ptr_array_new();
+    g_autofree Term *sums = g_new0(Term, program->routines->len);
+    for (LocationId id = program->locations->len; id-- > 0;) {
+        Term *sum = &sums[program_location(program, id)->routine];
+        if (viewer->counters[id] != NULL) {
+            *sum = *sum == NULL ? viewer->counters[id] : term_add(*sum, viewer->counters[id]);
+            terms_append(counts, *sum);
+        }
+    }
+    return counts;
+}
+
+static bool is_tested_for_equality(const GPtrArray *comparisons, Term variable) {
+    Term own = term_variable((Symbol){.variable = variable->symbol.variable}, variable->sort);
+    for (guint i = 0; i < comparisons->len; i++) {
+        Term comparison = terms_at(comparisons, i);
+        if (comparison->kind == TERM_IS_ZERO && term_mentions(comparison, own)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What the whole program offers to each view. */
+typedef struct {
+    const Viewer *viewer;
+    const GPtrArray *comparisons;
+    const GPtrArray *progress_counts;
+    bool has_cases;
+} Stock;
+
+/* Small values of a variable that looks like a mode or a turn, as cases and as values to avoid. */
+static void add_cases_of(const Stock *stock, Term variable, Vocabulary *words) {
+    const Variable *range = formula_declaration(stock->viewer->program, variable);
+    if (range->high >= MAX_LISTED_VALUES && !is_tested_for_equality(stock->comparisons, variable)) {
+        return;
+    }
+    for (Number value = MAX(range->low, 0); value <= MIN(range->high, MAX_LISTED_VALUES - 1);
+         value++) {
+        terms_add(words->conditions, term_equal(variable, term_integer(value)));
+        terms_add(words->claims, term_not(term_equal(variable, term_integer(value))));
+    }
+    for (guint i = 0; i < words->quantities->len; i++) {
+        if (!is_counter(stock->viewer, terms_at(words->quantities, i))) {
+            terms_add(words->claims,
+                      term_not(term_equal(variable, terms_at(words->quantities, i))));
         }
     }
 }
 
-static GPtrArray *conditions_of(const Program *program, const GPtrArray *parameters,
-                                const GPtrArray *tests, bool has_cases) {
-    GPtrArray *conditions = g_ptr_array_new();
-    terms_append(conditions, term_true());
-    for (guint i = 0; has_cases && i < parameters->len; i++) {
-        add_cases_of(program, terms_at(parameters, i), conditions);
+static void add_integer(const Stock *stock, Term variable, Vocabulary *words) {
+    add_order(words->claims, variable, term_integer(0));
+    add_order(words->claims, variable, term_integer(1));
+    if (!is_counter(stock->viewer, variable)) {
+        add_orders(words->claims, variable, words->quantities);
+        add_orders(words->claims, variable, stock->progress_counts);
+        if (stock->has_cases) {
+            add_cases_of(stock, variable, words);
+        }
     }
-    for (guint i = 0; has_cases && i < tests->len; i++) {
-        add_both_ways(conditions, terms_at(tests, i));
-    }
-    g_ptr_array_set_size(conditions, (gint)MIN(conditions->len, MAX_CONDITIONS));
-    return conditions;
+    terms_append(words->quantities, variable);
 }
 
-static Vocabulary vocabulary_of(const Viewer *viewer, const GPtrArray *parameters,
-                                const GPtrArray *tests, bool has_cases) {
+static Vocabulary vocabulary_of(const Stock *stock, const GPtrArray *parameters,
+                                const GPtrArray *tests) {
     Vocabulary words = {.quantities = g_ptr_array_new(),
                         .claims = g_ptr_array_new(),
-                        .conditions = conditions_of(viewer->program, parameters, tests, has_cases),
+                        .conditions = g_ptr_array_new(),
                         .ends = g_ptr_array_new(),
                         .wrapping = g_ptr_array_new()};
+    terms_append(words.conditions, term_true());
     for (guint i = 0; i < parameters->len; i++) {
-        if (terms_at(parameters, i)->sort == SORT_INTEGER) {
-            terms_append(words.quantities, terms_at(parameters, i));
-            add_claims_on(viewer, words.quantities, words.quantities->len - 1, words.claims);
-        }
-    }
-    for (guint i = 0; i < parameters->len; i++) {
-        if (terms_at(parameters, i)->sort == SORT_BOOLEAN) {
-            terms_append(words.quantities,
-                         term_choice(terms_at(parameters, i), term_integer(1), term_integer(0)));
+        Term variable = terms_at(parameters, i);
+        if (variable->sort == SORT_INTEGER) {
+            add_integer(stock, variable, &words);
+        } else if (variable->sort == SORT_BOOLEAN) {
+            terms_append(words.quantities, term_choice(variable, term_integer(1), term_integer(0)));
+            add_both_ways(words.conditions, variable);
         }
     }
     for (guint i = 0; i < tests->len; i++) {
         add_both_ways(words.claims, terms_at(tests, i));
+        add_both_ways(words.conditions, terms_at(tests, i));
         add_order(words.claims, terms_at(tests, i)->arguments[0], term_integer(0));
     }
+    g_ptr_array_set_size(words.conditions,
+                         stock->has_cases ? (gint)MIN(words.conditions->len, MAX_CONDITIONS) : 1);
     return words;
 }
 
 GArray *view_vocabularies(const Encoding *encoding, bool has_cases) {
     g_autoptr(GPtrArray) comparisons = comparisons_in(encoding->viewer->program);
+    g_autoptr(GPtrArray) counts = progress_counts(encoding->viewer);
+    Stock stock = {encoding->viewer, comparisons, counts, has_cases};
     GArray *vocabularies = vocabulary_list_new();
     for (guint i = 0; i < encoding->views->len; i++) {
         const GPtrArray *parameters = encoding->system->parameters->pdata[i];
         g_autoptr(GPtrArray) tests = tests_of(
             encoding->viewer, &g_array_index(encoding->views, View, i), parameters, comparisons);
-        Vocabulary words = vocabulary_of(encoding->viewer, parameters, tests, has_cases);
+        Vocabulary words = vocabulary_of(&stock, parameters, tests);
         g_array_append_val(vocabularies, words);
     }
     return vocabularies;

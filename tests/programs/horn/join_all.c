@@ -1,8 +1,7 @@
 /* After as many joins as creations no thread is left, so each has added its share. */
-// expect: TRUE with --property unreach-call --strategy
-// engine=horn,width=1,ghosts=counters,solve=guess expect: FALSE(unreach-call) with --property
-// unreach-call -D FIRST=1 expect: UNKNOWN with --property unreach-call -D FIRST=1 --strategy
-// engine=horn,width=1,ghosts=counters,solve=guess
+// expect: TRUE with --property unreach-call --strategy engine=horn,width=1,ghosts=counters,solve=guess
+// expect: FALSE(unreach-call) with --property unreach-call -D FIRST=1
+// expect: UNKNOWN with --property unreach-call -D FIRST=1 --strategy engine=horn,width=1,ghosts=counters,solve=guess
 #include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>

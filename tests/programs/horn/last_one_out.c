@@ -1,8 +1,7 @@
 /* The first thread reads the result without a lock, once every worker has signed off. */
-// expect: TRUE with --property no-data-race --strategy
-// engine=horn,width=1,ghosts=counters,solve=guess,probes=all expect: FALSE(no-data-race) with
-// --property no-data-race -D LEFT=1 expect: UNKNOWN with --property no-data-race -D LEFT=1
-// --strategy engine=horn,width=1,ghosts=counters,solve=guess,probes=all
+// expect: TRUE with --property no-data-race --strategy engine=horn,width=1,ghosts=counters,solve=guess,probes=all
+// expect: FALSE(no-data-race) with --property no-data-race -D LEFT=1
+// expect: UNKNOWN with --property no-data-race -D LEFT=1 --strategy engine=horn,width=1,ghosts=counters,solve=guess,probes=all
 #include <pthread.h>
 
 #ifndef LEFT

@@ -1,8 +1,7 @@
 /* Any number of threads take a ticket lock. The proof needs two threads: their tickets differ. */
 // expect: TRUE with --property unreach-call --strategy engine=horn,width=2,ghosts=none,solve=guess
 // expect: FALSE(unreach-call) with --property unreach-call -D STRIDE=0
-// expect: UNKNOWN with --property unreach-call -D STRIDE=0 --strategy
-// engine=horn,width=2,ghosts=none,solve=guess
+// expect: UNKNOWN with --property unreach-call -D STRIDE=0 --strategy engine=horn,width=2,ghosts=none,solve=guess
 #include <assert.h>
 #include <pthread.h>
 
