@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace, task: Path, options: list[str]) -> Run | 
             return None
         result = json.loads(output.read_text())
     winner = result["winner"] or {}
-    counters = next(
+    counters: dict[str, int] = next(
         (
             search.get("counters", {})
             for worker in result["workers"]
@@ -84,7 +84,11 @@ def run(arguments: argparse.Namespace, task: Path, options: list[str]) -> Run | 
 
 
 def print_row(name: str, runs: list[Run | None], base: list[Run | None], least: float) -> None:
-    pairs = [(a, b) for a, b in zip(runs, base) if a and b and max(a.seconds, b.seconds) >= least]
+    pairs = [
+        (a, b)
+        for a, b in zip(runs, base, strict=True)
+        if a and b and max(a.seconds, b.seconds) >= least
+    ]
     ratios = [
         f"{statistics.geometric_mean(getattr(a, field) / getattr(b, field) for a, b in pairs):.2f}"
         if pairs

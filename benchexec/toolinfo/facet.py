@@ -1,9 +1,8 @@
 """BenchExec's tool-info module for facet. Put the folder above on PYTHONPATH."""
 
+import benchexec.result as result
 from benchexec.tools.sv_benchmarks_util import ILP32, LP64, get_data_model_from_task
 from benchexec.tools.template import BaseTool2
-
-from benchexec import result
 
 EXIT_TRUE, EXIT_FALSE, EXIT_UNKNOWN = 0, 10, 20
 
