@@ -142,7 +142,7 @@ def main() -> int:
         for seed in range(arguments.first, arguments.first + arguments.count):
             name = PROPERTIES[seed % len(PROPERTIES)]
             source.write_text(Writer(seed).program())
-            result = verdict(arguments.facet, source, name, "engine=modular,effort=careful")
+            result = verdict(arguments.facet, source, name, "engine=modular,effort=thorough")
             if result == "TRUE":
                 result += ", then " + verdict(arguments.facet, source, name, "engine=explore")
             tally[result] += 1
