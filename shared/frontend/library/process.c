@@ -43,6 +43,12 @@ static char **any_strings(int count, int reach) {
     return strings;
 }
 
+/* Two calls need not agree here, as they would in a real run; so the result is a guess. */
+char *getenv(const char *name) {
+    check_string(name);
+    return __facet_guess(0, 1) ? any_string() : NULL;
+}
+
 /* See shared/frontend/temporal.h. */
 void __facet_watch_atoms(void);
 

@@ -61,10 +61,17 @@ char *strndup(const char *text, size_t limit) {
     return duplicate(text, bounded_length(text, limit));
 }
 
-static int compare(const char *left, const char *right, size_t limit) {
+static int compared_value(unsigned char character, bool ignores_case) {
+    if (ignores_case && character >= 'A' && character <= 'Z') {
+        return character - 'A' + 'a';
+    }
+    return character;
+}
+
+static int compare(const char *left, const char *right, size_t limit, bool ignores_case) {
     for (size_t i = 0; i < limit; i++) {
-        int first = (unsigned char)left[i];
-        int second = (unsigned char)right[i];
+        int first = compared_value((unsigned char)left[i], ignores_case);
+        int second = compared_value((unsigned char)right[i], ignores_case);
         if (first != second || first == '\0') {
             return first - second;
         }
@@ -72,10 +79,16 @@ static int compare(const char *left, const char *right, size_t limit) {
     return 0;
 }
 
-int strcmp(const char *left, const char *right) { return compare(left, right, SIZE_MAX); }
+int strcmp(const char *left, const char *right) { return compare(left, right, SIZE_MAX, false); }
 int strncmp(const char *left, const char *right, size_t limit) {
-    return compare(left, right, limit);
+    return compare(left, right, limit, false);
 }
+
+int strncasecmp(const char *left, const char *right, size_t limit) {
+    return compare(left, right, limit, true);
+}
+
+int strcasecmp(const char *left, const char *right) { return compare(left, right, SIZE_MAX, true); }
 
 static char *find(const char *text, char wanted) {
     for (size_t i = 0;; i++) {
@@ -103,7 +116,7 @@ char *strrchr(const char *text, int wanted) {
 char *strstr(const char *text, const char *wanted) {
     size_t length = length_of(wanted);
     size_t start = 0;
-    for (; compare(text + start, wanted, length) != 0; start++) {
+    for (; compare(text + start, wanted, length, false) != 0; start++) {
         if (text[start] == '\0') {
             return NULL;
         }
