@@ -15,7 +15,7 @@ static const char *const FIXED_FLAGS[] = {
     /* Older C, as compilers before clang 16 took it. */
     "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
     "-Wno-error=int-conversion", "-Wno-error=incompatible-function-pointer-types",
-    "-Wno-error=return-mismatch", "-fgnu89-inline", "-fcommon"};
+    "-Wno-error=return-mismatch", "-fcommon"};
 
 /* These come after the user's flags, so that none of those can switch a check off. */
 static const char *const FINAL_FLAGS[] = {
@@ -23,7 +23,9 @@ static const char *const FINAL_FLAGS[] = {
     /* Marks every signed overflow, also those that clang would fold or leave without nsw. */
     "-fsanitize=signed-integer-overflow,shift-base", "-fsanitize-trap=all",
     /* Makes clang say where each local's lifetime begins and ends. */
-    "-Xclang", "-fsanitize-address-use-after-scope"};
+    "-Xclang", "-fsanitize-address-use-after-scope",
+    /* Only their names tell compound literals from other locals. */
+    "-fno-discard-value-names"};
 
 static const char *const NONDET_TYPES[] = {"bool", "char", "uchar", "short",    "ushort",
                                            "int",  "uint", "long",  "longlong", "ulong"};
@@ -43,11 +45,18 @@ static void drop_input_labels(GStrvBuilder *command) {
     }
 }
 
-static GStrv command_line(const Task *task, const char *path, bool has_appendix) {
+static GStrv command_line(const Task *task, const char *path, bool has_appendix,
+                          GStrv extra_flags) {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add(command, FACET_CLANG);
     add_flags(command, FIXED_FLAGS, G_N_ELEMENTS(FIXED_FLAGS));
     drop_input_labels(command);
+    /* C11 keeps the body of a plain `inline` function only in the file that also declares it
+     * `extern`. A lone file often does not; in several, the older rule would define it in each. */
+    if (task->files->len == 1) {
+        g_strv_builder_add(command, "-fgnu89-inline");
+    }
+    g_strv_builder_addv(command, (const char **)extra_flags);
     if (task->data_model != DATA_MODEL_HOST) {
         g_strv_builder_add(command, task->data_model == DATA_MODEL_ILP32 ? "-m32" : "-m64");
     }
@@ -103,8 +112,8 @@ static int file_holding(const char *text) {
 }
 
 GMappedFile *clang_compile(const Task *task, const char *path, const char *appendix,
-                           GError **error) {
-    g_auto(GStrv) command = command_line(task, path, appendix != NULL);
+                           GStrv extra_flags, GError **error) {
+    g_auto(GStrv) command = command_line(task, path, appendix != NULL, extra_flags);
     int input = file_holding(appendix != NULL ? appendix : "");
     /* Files in memory: nothing is left behind, however the run ends. */
     int output = memfd_create("bitcode", MFD_CLOEXEC);

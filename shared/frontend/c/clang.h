@@ -6,4 +6,4 @@
 /* The unoptimised bitcode of one source file, followed by `appendix` unless that is NULL; or NULL,
  * with clang's own message in `error`. */
 GMappedFile *clang_compile(const Task *task, const char *path, const char *appendix,
-                           GError **error);
+                           GStrv extra_flags, GError **error);

@@ -101,14 +101,13 @@ static int64_t index_limit(const Importer *importer, LLVMValueRef pointer, Index
     }
 }
 
-static void check_index(Importer *importer, LLVMValueRef pointer, RegisterId value, int64_t limit) {
+static void check_index(Importer *importer, RegisterId value, int64_t limit, bool is_access) {
     Flat *flat = importer->flat;
     RegisterId end = flat_constant(flat, flat->pointer_width, limit);
     RegisterId zero = flat_constant(flat, flat->pointer_width, 0);
     RegisterId fits = emit_compute(
         importer, OPERATOR_AND, false, emit_compute(importer, OPERATOR_LESS, true, value, end),
         emit_not(importer, emit_compute(importer, OPERATOR_LESS, true, value, zero)));
-    bool is_access = is_only_dereferenced(pointer);
     emit(importer, (Op){.kind = is_access ? OP_REQUIRE : OP_SUPPORTED_IF,
                         .a = fits,
                         .property = is_access ? PROPERTY_VALID_DEREF : 0,
@@ -124,11 +123,51 @@ static RegisterId emit_index(Importer *importer, LLVMValueRef pointer, RegisterI
     RegisterId value = emit_resize(importer, register_of(importer, index.value), width, true);
     int64_t limit = index_limit(importer, pointer, index);
     if (limit > 0) {
-        check_index(importer, pointer, value, limit);
+        check_index(importer, value, limit, is_only_dereferenced(pointer));
     }
     return emit_value(
         importer, width,
         (Op){.kind = OP_OFFSET, .a = base, .b = value, .scale = index.scale, .count = limit});
+}
+
+/* Whether an array of `size` bytes at `base` is an element of another. clang folds the address of a
+ * global's first row into that of the global. */
+static bool is_row(const Importer *importer, LLVMValueRef base, int64_t size) {
+    if (LLVMIsAGlobalVariable(base)) {
+        LLVMTypeRef whole = LLVMGlobalGetValueType(base);
+        return LLVMGetTypeKind(whole) == LLVMArrayTypeKind && type_size(importer, whole) > size;
+    }
+    return is_element_pointer(base) &&
+           LLVMGetTypeKind(LLVMGetGEPSourceElementType(base)) == LLVMArrayTypeKind;
+}
+
+/* What emit_index leaves, as regions do not rest on it: constant indexes, and those into rows. */
+void check_indexes_of_access(Importer *importer, LLVMValueRef address) {
+    if ((importer->flat->properties & PROPERTY_VALID_DEREF) == 0) {
+        return;
+    }
+    for (; is_element_pointer(address) && LLVMGetNumOperands(address) == 3 &&
+           LLVMIsNull(LLVMGetOperand(address, 1));
+         address = LLVMGetOperand(address, 0)) {
+        LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
+        LLVMValueRef base = LLVMGetOperand(address, 0);
+        LLVMValueRef index = LLVMGetOperand(address, 2);
+        if (LLVMGetTypeKind(type) != LLVMArrayTypeKind || type_size(importer, type) == 0) {
+            continue;
+        }
+        int64_t size = type_size(importer, type);
+        uint64_t count = LLVMGetArrayLength2(type);
+        bool is_constant = LLVMIsAConstantInt(index) != NULL;
+        if (is_constant && LLVMConstIntGetZExtValue(index) < count) {
+            continue;
+        }
+        if (is_row(importer, base, size) ||
+            (is_constant && kind_of_array(importer, base, size) == ARRAY_INNER)) {
+            RegisterId value = emit_resize(importer, register_of(importer, index),
+                                           importer->flat->pointer_width, true);
+            check_index(importer, value, (int64_t)count, true);
+        }
+    }
 }
 
 RegisterId import_address(Importer *importer, LLVMValueRef element_pointer) {

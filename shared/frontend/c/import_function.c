@@ -94,7 +94,10 @@ static void emit_edge(Importer *importer, LLVMBasicBlockRef from, LLVMBasicBlock
                     register_of(importer, LLVMGetIncomingValue(phi, index)));
     }
     if (importer->is_open) {
+        SourceScope scope = importer->at.scope;
+        enter_scope_at(importer, to);
         emit_jump(importer, label_of(importer, to));
+        importer->at.scope = scope;
     }
 }
 
@@ -197,6 +200,7 @@ static void import_return(Importer *importer, LLVMValueRef instruction, unsigned
             emit_assign(importer, activation->result.parts[i], value.parts[i]);
         }
     }
+    enter_scope(importer, NULL);
     activation->returns = true;
     *section_depth = importer->at.section_depth;
     emit_jump(importer, activation->exit);
@@ -228,6 +232,7 @@ static void import_block(Importer *importer, const PendingBlock *pending, unsign
     LLVMValueRef at = LLVMGetFirstInstruction(pending->block);
     for (; importer->is_open; at = LLVMGetNextInstruction(at)) {
         move_to(importer, at);
+        enter_scope_of(importer, at);
         if (LLVMIsAPHINode(at)) {
             define(importer, at, emit_read(importer, variable_of_phi(importer, at)));
         } else if (LLVMIsATerminatorInst(at)) {
@@ -285,6 +290,7 @@ void import_body(Importer *importer, Activation *activation) {
     activation->worklist = g_array_new(false, false, sizeof(PendingBlock));
     activation->exit = new_label(importer);
     importer->at.activation = activation;
+    importer->at.scope = NULL;
     import_blocks(importer, activation);
     call.section_depth = importer->at.section_depth;
     importer->at = call;

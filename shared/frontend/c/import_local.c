@@ -1,4 +1,5 @@
 /* A function's own variables: registers if only loads and stores see their address, else sites. */
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #include "shared/frontend/c/importer.h"
@@ -98,6 +99,12 @@ void import_alloca(Importer *importer, LLVMValueRef alloca) {
         local->variable =
             new_variable(importer, type_width(importer, LLVMGetAllocatedType(alloca)));
     } else {
+        if (!local->has_lifetime_marks && LLVMInstructionGetDebugLoc(alloca) == NULL &&
+            !importer->at.activation->is_library) {
+            local->block = block_of_local(importer, alloca);
+            local->has_lifetime_marks = local->block != NULL;
+            importer->at.activation->has_block_locals |= local->block != NULL;
+        }
         local->site = stack_site(importer, LLVMGetAlignment(alloca));
         flat_site(importer->flat, local->site)->is_function_scoped =
             !local->has_lifetime_marks && is_in_entry_block(importer, alloca);

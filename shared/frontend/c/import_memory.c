@@ -17,6 +17,7 @@ static Op access_of(Importer *importer, LLVMValueRef instruction, unsigned index
              .is_atomic = order != LLVMAtomicOrderingNotAtomic};
     record_order(importer, order);
     if (!importer->at.activation->is_library) {
+        check_indexes_of_access(importer, address);
         SourcePlace place = source_scalar(source_place_of(importer, address));
         op.text = place.name;
         op.reading = source_reading(place.type);

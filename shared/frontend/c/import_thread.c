@@ -20,12 +20,24 @@ static RegisterId address_of(Importer *importer, LLVMValueRef function) {
     return flat_address(importer->flat, site_of_global(importer, function), 0);
 }
 
+/* Whether the loader would call a function of the program's before or after main. */
+static bool has_hooks(LLVMModuleRef module) {
+    for (LLVMValueRef at = LLVMGetFirstGlobal(module); at != NULL; at = LLVMGetNextGlobal(at)) {
+        const char *section = LLVMGetSection(at);
+        if (section != NULL &&
+            g_regex_match_simple("^\\.((preinit|init|fini)_array|[cd]tors)", section, 0, 0)) {
+            return true;
+        }
+    }
+    return LLVMGetNamedGlobal(module, "llvm.global_ctors") != NULL ||
+           LLVMGetNamedGlobal(module, "llvm.global_dtors") != NULL;
+}
+
 void import_first_thread(Importer *importer) {
     LLVMModuleRef module = importer->module->module;
     LLVMValueRef main = LLVMGetNamedFunction(module, "main");
     begin_thread(importer, main);
-    if (LLVMGetNamedGlobal(module, "llvm.global_ctors") != NULL ||
-        LLVMGetNamedGlobal(module, "llvm.global_dtors") != NULL) {
+    if (has_hooks(module)) {
         emit_unsupported(importer, "a function with the constructor or destructor attribute");
     }
     g_autoptr(GArray) arguments = arguments_new(

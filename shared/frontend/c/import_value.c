@@ -84,7 +84,11 @@ static RegisterId scalar_constant(Importer *importer, LLVMValueRef value, unsign
     case LLVMConstantAggregateZeroValueKind:
     case LLVMConstantPointerNullValueKind: return flat_constant(flat, width, 0);
     case LLVMFunctionValueKind:
-    case LLVMGlobalVariableValueKind: return flat_address(flat, site_of_global(importer, value), 0);
+    case LLVMGlobalVariableValueKind:
+        /* A weak symbol that the program does not define may or may not be NULL. */
+        return LLVMGetLinkage(value) == LLVMExternalWeakLinkage
+                   ? emit_value(importer, width, (Op){.kind = OP_GUESS})
+                   : flat_address(flat, site_of_global(importer, value), 0);
     case LLVMGlobalAliasValueKind: return register_of(importer, LLVMAliasGetAliasee(value));
     case LLVMConstantExprValueKind:
         return import_expression(importer, value, LLVMGetConstOpcode(value));

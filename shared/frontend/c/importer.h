@@ -37,6 +37,7 @@ typedef struct {
     RegisterId known;     /* the variable's only value, once it is stored */
     RegisterId parameter; /* of a recursive frame, if the variable starts as that */
     SiteId site;
+    SourceScope block; /* if entering and leaving it stand in for lifetime marks */
     unsigned store_count;
     bool has_lifetime_marks;
     bool is_stored;
@@ -50,10 +51,11 @@ typedef struct Activation {
     unsigned depth;
     bool is_library;
     bool is_main;
-    GArray *arguments;  /* Argument */
-    GHashTable *values; /* LLVM value -> Bundle */
-    GHashTable *labels; /* LLVM block -> Label + 1, and phi -> its variable */
-    GHashTable *locals; /* alloca -> Local */
+    bool has_block_locals; /* some Local has a `block` */
+    GArray *arguments;     /* Argument */
+    GHashTable *values;    /* LLVM value -> Bundle */
+    GHashTable *labels;    /* LLVM block -> Label + 1, and phi -> its variable */
+    GHashTable *locals;    /* alloca -> Local */
     GPtrArray *local_list;
     GArray *worklist; /* PendingBlock */
     Label exit;
@@ -71,6 +73,7 @@ typedef struct Activation {
 typedef struct {
     Activation *activation;
     Position position;
+    SourceScope scope;      /* followed only if the activation has block locals */
     unsigned section_depth; /* of __facet_begin */
     uint32_t call_note;     /* 0, or the OP_NOTE_CALL of the library function that is running */
 } Cursor;
@@ -162,7 +165,15 @@ void store_local(Importer *importer, Local *local, LLVMValueRef store);
 RegisterId emit_scratch(Importer *importer, int64_t size);
 void release_locals(Importer *importer);
 
+/* import_scope.c. The block that bounds an unmarked local's life, or NULL if its function does. */
+SourceScope block_of_local(const Importer *importer, LLVMValueRef alloca);
+/* These begin and end the locals of the blocks that are entered and left. */
+void enter_scope(Importer *importer, SourceScope scope);
+void enter_scope_of(Importer *importer, LLVMValueRef instruction);
+void enter_scope_at(Importer *importer, LLVMBasicBlockRef block);
+
 /* import_address.c */
+void check_indexes_of_access(Importer *importer, LLVMValueRef address);
 RegisterId import_address(Importer *importer, LLVMValueRef element_pointer);
 SourcePlace source_place_of(const Importer *importer, LLVMValueRef address);
 

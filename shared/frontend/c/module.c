@@ -18,6 +18,11 @@ EMBED(facet_library_64, FACET_LIBRARY_DIRECTORY "/library64.bc");
 static const char *const LIBRARY_ROOTS[] = {"__facet_start", "memcpy", "memmove", "memset"};
 enum { FIRST_MEMORY_ROOT = 1, WIDEST_UNIT = 8 };
 
+/* clang expands or folds calls of these, even if the program has its own. */
+static const char *const EXPANDED[] = {"abs",    "labs",   "llabs",   "bzero",  "memchr",
+                                       "memcmp", "memcpy", "memmove", "memset", "strchr",
+                                       "strcmp", "strlen", "strncmp"};
+
 static void keep_diagnostic(LLVMDiagnosticInfoRef info, void *context) {
     Module *module = context;
     if (LLVMGetDiagInfoSeverity(info) == LLVMDSError) {
@@ -34,10 +39,12 @@ static bool link_in(Module *module, LLVMModuleRef part) {
     return !LLVMLinkModules2(module->module, part);
 }
 
-static bool add_file(Module *module, const Task *task, const char *path, GError **error) {
+static bool add_file(Module *module, const Task *task, const char *path, GStrv flags,
+                     GError **error) {
     g_autofree char *text = text_file_read(path, error); /* refuses what is no source file */
     g_autofree char *atoms = module->module == NULL ? temporal_source(task) : NULL;
-    g_autoptr(GMappedFile) bitcode = text == NULL ? NULL : clang_compile(task, path, atoms, error);
+    g_autoptr(GMappedFile) bitcode =
+        text == NULL ? NULL : clang_compile(task, path, atoms, flags, error);
     if (bitcode == NULL) {
         return false;
     }
@@ -52,6 +59,40 @@ static bool add_file(Module *module, const Task *task, const char *path, GError 
                     module->diagnostic != NULL ? module->diagnostic : "cannot be linked");
     }
     return is_added;
+}
+
+static bool add_files(Module *module, const Task *task, GStrv flags, GError **error) {
+    for (unsigned i = 0; i < task->files->len; i++) {
+        if (!add_file(module, task, task->files->pdata[i], flags, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static GStrv flags_for_own_functions(LLVMModuleRef module) {
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(EXPANDED); i++) {
+        LLVMValueRef own = LLVMGetNamedFunction(module, EXPANDED[i]);
+        if (own != NULL && !LLVMIsDeclaration(own) && LLVMGetLinkage(own) != LLVMInternalLinkage) {
+            g_autofree char *flag = g_strconcat("-fno-builtin-", EXPANDED[i], NULL);
+            g_strv_builder_add(flags, flag);
+        }
+    }
+    return g_strv_builder_end(flags);
+}
+
+/* Which functions the program defines is known only once it is compiled, so that may take twice. */
+static bool add_program(Module *module, const Task *task, GError **error) {
+    if (!add_files(module, task, (char *[]){NULL}, error)) {
+        return false;
+    }
+    g_auto(GStrv) flags = flags_for_own_functions(module->module);
+    if (flags[0] == NULL) {
+        return true;
+    }
+    g_clear_pointer(&module->module, LLVMDisposeModule);
+    return add_files(module, task, flags, error);
 }
 
 static void for_each_symbol(LLVMModuleRef module, void (*visit)(LLVMValueRef, void *),
@@ -136,10 +177,8 @@ Module *module_load(const Task *task, GError **error) {
     module->context = LLVMContextCreate();
     module->used_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     LLVMContextSetDiagnosticHandler(module->context, keep_diagnostic, module);
-    for (unsigned i = 0; i < task->files->len; i++) {
-        if (!add_file(module, task, task->files->pdata[i], error)) {
-            return NULL;
-        }
+    if (!add_program(module, task, error)) {
+        return NULL;
     }
     return complete(module, task->files->pdata[0], error) ? g_steal_pointer(&module) : NULL;
 }

@@ -5,6 +5,7 @@ typedef struct {
     const Flat *flat;
     Program *program;
     LocationId *labels, *allocations;
+    Repetition *repetitions;
     LocationId here;
     RoutineId routine;
 } Skeleton;
@@ -35,7 +36,11 @@ static void add_op(Skeleton *skeleton, const Op *op) {
         skeleton->routine = flat_frame(skeleton->flat, op->frame)->thread;
         skeleton->here = location_of(skeleton, skeleton->routine, op->target);
         break;
-    case OP_ALLOCATE: skeleton->allocations[op->site] = skeleton->here; break;
+    case OP_ALLOCATE:
+        /* A block that can be entered in two ways may be entered twice. */
+        skeleton->repetitions[op->site].is_in_loop = skeleton->allocations[op->site] != NO_ID;
+        skeleton->allocations[op->site] = skeleton->here;
+        break;
     case OP_SPAWN: add_spawn(skeleton, op->target); break;
     case OP_JUMP: add_edge(skeleton, op->target); break;
     case OP_BRANCH:
@@ -55,7 +60,8 @@ Repetition *repetitions_find(const Flat *flat) {
     g_autoptr(Program) program = program_new(0);
     g_autofree LocationId *labels = ids_new(flat->label_count);
     g_autofree LocationId *allocations = ids_new(flat->sites->len);
-    Skeleton skeleton = {flat, program, labels, allocations, NO_ID, 0};
+    Repetition *repetitions = g_new0(Repetition, flat->sites->len);
+    Skeleton skeleton = {flat, program, labels, allocations, repetitions, NO_ID, 0};
     for (RoutineId id = 0; id < flat->threads->len; id++) {
         LocationId entry = location_of(&skeleton, id, flat_thread(flat, id)->entry);
         program_add_routine(program, &(Routine){.entry = entry});
@@ -65,12 +71,12 @@ Repetition *repetitions_find(const Flat *flat) {
     }
     program_seal(program);
 
-    Repetition *repetitions = g_new0(Repetition, flat->sites->len);
     for (SiteId site = 0; site < flat->sites->len; site++) {
         if (allocations[site] != NO_ID) {
             const Location *location = program_location(program, allocations[site]);
-            repetitions[site] = (Repetition){
-                location->is_in_loop, !program_routine(program, location->routine)->is_single};
+            repetitions[site].is_in_loop |= location->is_in_loop;
+            repetitions[site].is_in_many_threads =
+                !program_routine(program, location->routine)->is_single;
         }
     }
     return repetitions;

@@ -5,6 +5,7 @@
 
 /* LLVM's C API has no accessors for these fields, so they are read as operands. */
 enum { VARIABLE_SCOPE = 0, VARIABLE_NAME = 1, VARIABLE_TYPE = 3, TYPE_BASE = 3, TYPE_ELEMENTS = 4 };
+enum { BLOCK_PARENT = 1 };
 
 /* DWARF 5, table 7.3. */
 enum {
@@ -23,6 +24,10 @@ enum {
 static LLVMValueRef field(LLVMValueRef node, unsigned index) {
     return node != NULL && index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index)
                                                                   : NULL;
+}
+
+static bool has_kind(LLVMValueRef node, LLVMMetadataKind kind) {
+    return node != NULL && LLVMGetMetadataKind(LLVMValueAsMetadata(node)) == kind;
 }
 
 static unsigned tag(SourceType type) {
@@ -66,8 +71,7 @@ SourceVariable source_local(LLVMValueRef description) {
     return (SourceVariable){
         .name = interned(text, length),
         .type = field(description, VARIABLE_TYPE),
-        .is_function_scoped = scope != NULL && LLVMGetMetadataKind(LLVMValueAsMetadata(scope)) ==
-                                                   LLVMDISubprogramMetadataKind,
+        .is_function_scoped = has_kind(scope, LLVMDISubprogramMetadataKind),
     };
 }
 
@@ -89,6 +93,17 @@ SourceVariable source_global(LLVMValueRef global) {
         variable.name = interned(name, count);
     }
     return variable;
+}
+
+bool source_scope_is_block(SourceScope scope) {
+    return has_kind(scope, LLVMDILexicalBlockMetadataKind);
+}
+
+bool source_scope_is_within(SourceScope scope, SourceScope block) {
+    while (block != NULL && scope != NULL && scope != block) {
+        scope = has_kind(scope, LLVMDISubprogramMetadataKind) ? NULL : field(scope, BLOCK_PARENT);
+    }
+    return block != NULL && scope == block;
 }
 
 static int64_t member_offset(SourceType member) {

@@ -10,6 +10,9 @@ typedef enum { READING_UNKNOWN, READING_SIGNED, READING_UNSIGNED } Reading;
 /* A debug type as a value, or NULL. */
 typedef LLVMValueRef SourceType;
 
+/* A function or a block in one, or NULL. */
+typedef LLVMValueRef SourceScope;
+
 typedef struct {
     const char *name; /* interned */
     SourceType type;
@@ -30,6 +33,11 @@ typedef struct {
 /* What the second operand of llvm.dbg.declare describes. */
 SourceVariable source_local(LLVMValueRef description);
 SourceVariable source_global(LLVMValueRef global);
+
+bool source_scope_is_block(SourceScope scope);
+
+/* Whether `scope` is `block` or lies inside it. Nothing lies in NULL. */
+bool source_scope_is_within(SourceScope scope, SourceScope block);
 
 /* Narrows a place to the scalar that it starts with. Its name then reads like "p->cells[]". */
 SourcePlace source_scalar(SourcePlace place);

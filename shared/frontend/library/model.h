@@ -33,6 +33,15 @@ static inline void touch(const void *object) {
     __facet_end();
 }
 
+/* A model uses only the first bytes of such an object, but the real library initialises all. */
+#define CHECK_ROOM(object) check_room(object, sizeof *(object))
+
+static inline void check_room(const void *object, size_t size) {
+    if (__facet_asked(PROPERTY_VALID_DEREF)) {
+        touch((const char *)object + size - sizeof(int));
+    }
+}
+
 static inline void set_errno(int error) {
     if (USES(__errno_location)) {
         errno = error;

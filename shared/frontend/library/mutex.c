@@ -86,6 +86,7 @@ int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *deadl
 }
 
 static void initialise(Mutex *mutex, int kind) {
+    CHECK_ROOM((pthread_mutex_t *)mutex);
     __facet_begin();
     mutex->is_locked = false;
     if (USES_MUTEX_KINDS) {

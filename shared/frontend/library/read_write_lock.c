@@ -57,6 +57,7 @@ int pthread_rwlock_unlock(pthread_rwlock_t *lock) {
 }
 
 int pthread_rwlock_init(pthread_rwlock_t *lock, const pthread_rwlockattr_t *attributes) {
+    CHECK_ROOM(lock);
     __facet_begin();
     ((Lock *)lock)->has_writer = false;
     ((Lock *)lock)->readers = 0;

@@ -9,6 +9,9 @@
 /* If main calls pthread_exit, the last thread to end calls exit. */
 #define COUNTS_THREADS (USES_EXIT && (USES(atexit) || __facet_asked(PROPERTY_VALID_MEMCLEANUP)))
 
+/* Nobody can ask for a detached thread's result, so a block that it points to may be lost. */
+#define DROPS_RESULTS (USES_DETACH && __facet_asked(PROPERTY_VALID_MEMTRACK))
+
 typedef struct {
     int is_detached, is_joined;
 } Thread;
@@ -29,7 +32,7 @@ pthread_t pthread_self(void) { return (pthread_t)current; }
 int pthread_equal(pthread_t left, pthread_t right) { return left == right; }
 
 static void enter(Thread *self) {
-    if (USES_SELF || USES_MUTEX_KINDS) {
+    if (USES_SELF || USES_MUTEX_KINDS || DROPS_RESULTS) {
         current = self;
     }
 }
@@ -51,6 +54,14 @@ static _Noreturn void finish(void *result) {
         has_first_thread_ended = true;
         first_thread_result = result;
         __facet_end();
+    }
+    if (DROPS_RESULTS) {
+        __facet_begin();
+        bool is_detached = current->is_detached;
+        __facet_end();
+        if (is_detached) {
+            __facet_finish(NULL);
+        }
     }
     __facet_finish(result);
 }

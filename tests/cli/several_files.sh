@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Files that share a header with an inline function, and whose static names collide.
+# shellcheck source=tests/support/cli.sh
+source "$(dirname "$0")/../support/cli.sh"
+
+echo 'inline int square(int x) { return x * x; } int other(void);' >square.h
+cat >other.c <<'END'
+#include "square.h"
+extern inline int square(int x);
+static int side = 1;
+int other(void) { return square(side); }
+END
+cat >main.c <<'END'
+#include "square.h"
+#include <assert.h>
+static int side = 2;
+int main(void) { assert(square(side) + other() == SUM); }
+END
+
+exits 0 "$FACET" verify -DSUM=5 main.c other.c
+exits 10 "$FACET" verify -DSUM=8 main.c other.c
+verdict_is 'FALSE(unreach-call)'
