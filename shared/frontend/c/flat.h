@@ -30,6 +30,7 @@ typedef struct {
     int64_t factor;   /* the value is a multiple of this */
     const char *name; /* of a variable of the source */
     Reading reading;
+    bool is_declared; /* it lives to the end of a scope; any other variable, to its last use */
 } Register;
 
 typedef enum {

@@ -39,11 +39,7 @@ Activation *begin_call(Importer *importer, LLVMValueRef function, const GArray *
 Bundle read_result(Importer *importer, Bundle result) {
     for (unsigned i = 0; i < result.count; i++) {
         if (flat_register(importer->flat, result.parts[i])->kind == REGISTER_VARIABLE) {
-            RegisterId variable = result.parts[i];
-            result.parts[i] = emit_read(importer, variable);
-            if (importer->flat->properties & PROPERTY_VALID_MEMTRACK) {
-                emit(importer, (Op){.kind = OP_FORGET, .result = variable});
-            }
+            result.parts[i] = emit_read(importer, result.parts[i]);
         }
     }
     return result;

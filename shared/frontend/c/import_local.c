@@ -137,6 +137,7 @@ void import_declaration(Importer *importer, LLVMValueRef call) {
     }
     Register *variable = flat_register(importer->flat, local->variable);
     variable->name = local->source.name;
+    variable->is_declared = true;
     if (local->parameter != 0) {
         flat_register(importer->flat, local->parameter)->name = local->source.name;
     }

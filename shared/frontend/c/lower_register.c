@@ -34,11 +34,13 @@ static RegisterSlot *variable_of(Lowering *lowering, RegisterId id) {
                        .frame = known->frame};
     Slot *slot = &variable->slot;
     *slot = new_slot(lowering, storage, known->width, known->reading, targets_of(lowering, id));
+    slot->is_temporary = !known->is_declared;
     variable->exists = true;
     variable->input = NO_ID;
     variable->is_settled = slot->reading != READING_UNKNOWN || slot->object != NO_ID;
     if (slot->object != NO_ID) {
-        add_holder(lowering, (Holder){slot->object, slot->targets, OBJECT_NONE, false});
+        add_holder(lowering,
+                   (Holder){slot->object, slot->targets, OBJECT_NONE, slot->is_temporary});
     }
     if (!variable->is_settled) {
         slot->low = NUMBER_MAX; /* until it is read, the range of what has been written */
@@ -89,7 +91,8 @@ static void write_variable(Lowering *lowering, RegisterId id, Value value) {
 }
 
 void forget(Lowering *lowering, RegisterId id) {
-    if (may_hold_block(lowering, targets_of(lowering, id))) {
+    if (flat_register(lowering->flat, id)->is_declared &&
+        may_hold_block(lowering, targets_of(lowering, id))) {
         write_cell(lowering, (Cell){.slot = settled_slot(lowering, id)},
                    (Value){NULL, integer_constant(0)});
     }

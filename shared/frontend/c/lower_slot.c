@@ -78,7 +78,11 @@ void write_cell(Lowering *lowering, Cell cell, Value value) {
     const Slot *slot = cell.slot;
     assign_at(lowering, slot->number, cell.indexes, cell.index_count, stored_number(slot, value));
     if (slot->object != NO_ID) {
-        drop_pointer(lowering, element(lowering, slot->object, cell), slot->targets);
+        /* A temporary has been cleared already, unless this step is its last use. */
+        Term old = element(lowering, slot->object, cell);
+        if (!slot->is_temporary || term_mentions(object_of(value), old)) {
+            drop_pointer(lowering, old, slot->targets);
+        }
         assign_at(lowering, slot->object, cell.indexes, cell.index_count, object_of(value));
     }
 }

@@ -22,6 +22,7 @@ typedef struct {
     Reading reading;
     Number low, high;
     const Targets *targets;
+    bool is_temporary; /* it keeps no block reachable after its last use */
 } Slot;
 
 typedef struct {
