@@ -20,6 +20,18 @@ static bool writes_observed(const Movers *movers, const Step *step) {
     return does;
 }
 
+/* Each of two threads may hold a pointer to a block, which is lost only once one has really let go
+ * of its own and the other is about to. So that step must not wait for a later one. */
+static bool lets_go(const Movers *movers, const Step *step) {
+    const Program *program = movers->program;
+    bool may_lose = false;
+    for (const Step *probe = steps_begin(program, step->from);
+         probe < steps_end(program, step->from); probe++) {
+        may_lose |= probe->kind == STEP_FAIL && (probe->violated & PROPERTY_VALID_MEMTRACK) != 0;
+    }
+    return may_lose && !sharing_is_alone(movers->sharing, step->to);
+}
+
 static bool is_free_choice(const Program *program, const Step *step) {
     bool is_free = step_reads_input(program, step);
     for (const Step *other = steps_begin(program, step->from);
@@ -59,7 +71,8 @@ static bool never_waits(const Program *program, LocationId at) {
 }
 
 /* A race or a deadlock needs several threads at their probes, so none may have shut another out. */
-static bool may_append(const Movers *movers, Phase phase, const Step *step) {
+static bool may_append(const Movers *movers, const Path *path, const Step *step) {
+    Phase phase = path->phase;
     switch (step->kind) {
     case STEP_FAIL:
         return phase != PHASE_COMMITTED || sharing_is_private(movers->sharing, step->from, step);
@@ -70,7 +83,7 @@ static bool may_append(const Movers *movers, Phase phase, const Step *step) {
     case STEP_MOVE: break;
     }
     if (enters_section(movers, step)) {
-        return phase == PHASE_PRIVATE;
+        return phase == PHASE_PRIVATE && !path->has_let_go;
     }
     return phase != PHASE_COMMITTED || can_swap(movers, step, step->from);
 }
@@ -79,14 +92,14 @@ bool movers_allow(const Movers *movers, const Path *path, LocationId at) {
     const Program *program = movers->program;
 
     for (const Step *step = steps_begin(program, at); step < steps_end(program, at); step++) {
-        if (!may_append(movers, path->phase, step)) {
+        if (!may_append(movers, path, step)) {
             return false;
         }
     }
     /* To wait after mere reads is as good as to wait before them, unless runs must be fair. */
     bool may_wait =
         path->phase != PHASE_COMMITTED || (!path->has_written && !is_for_liveness(movers->program));
-    return may_wait || never_waits(program, at);
+    return (may_wait && !path->has_let_go) || never_waits(program, at);
 }
 
 bool movers_hide_write(const Movers *movers, const Path *path, LocationId at) {
@@ -112,7 +125,8 @@ void movers_advance(const Movers *movers, Path *path, const Step *step) {
     }
     path->phase = MAX(path->phase, phase);
     path->has_observed |= writes_observed(movers, step);
-    path->has_written |= step->kind == STEP_CREATE || path->has_observed;
+    path->has_let_go |= lets_go(movers, step);
+    path->has_written |= step->kind == STEP_CREATE || path->has_observed || path->has_let_go;
     for (uint32_t i = 0; i < step->write_count; i++) {
         path->has_written |= !sharing_is_unseen(movers->sharing, step->to, step->writes[i]);
     }

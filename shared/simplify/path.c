@@ -272,6 +272,7 @@ bool path_unite(Paths *paths, const Path *first, const Path *second, Path *both)
     both->phase = MAX(first->phase, second->phase);
     both->has_written |= second->has_written;
     both->has_observed |= second->has_observed;
+    both->has_let_go |= second->has_let_go;
     unite_values(paths->program, first, second, choice, both);
     return true;
 }

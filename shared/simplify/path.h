@@ -23,6 +23,7 @@ typedef struct {
     Phase phase;
     bool has_written;  /* something that other threads can see */
     bool has_observed; /* written something that an atom reads */
+    bool has_let_go;   /* of a pointer, after which another thread may lose the block */
     bool has_rivals;   /* some other step or probe leaves a location that it has passed */
 } Path;
 
