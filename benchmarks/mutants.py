@@ -22,6 +22,7 @@ RACE, REACH, MEMORY, OVERFLOW = "no-data-race", "unreach-call", "valid-memsafety
 ARGUMENTS = r"\((?:[^();]|\((?:[^();]|\([^();]*\))*\))*\)"
 LOCK = r"\b(?:\w+_(?:rd|wr)?lock|lock|\w*acquire\w*)\s*" + ARGUMENTS
 UNLOCK = r"\b(?:\w*unlock|\w*release\w*)\s*" + ARGUMENTS
+HEAD = re.compile(rf"\b(\w+)\s*{ARGUMENTS}\s*$")
 NOTHING = "(void)0"
 
 
@@ -86,9 +87,8 @@ def reachable_bodies(text: str) -> list[tuple[int, int]]:
         depth += 1 if brace[0] == "{" else -1
         if brace[0] == "{" and depth == 1:
             start = brace.start()
-        elif depth == 0:
-            if head := re.search(rf"\b(\w+)\s*{ARGUMENTS}\s*$", text[max(0, start - 300) : start]):
-                bodies[head[1]] = (start, brace.end())
+        elif depth == 0 and (head := HEAD.search(text, max(0, start - 300), start)):
+            bodies[head[1]] = (start, brace.end())
     spans = []
     wanted = ["main"]
     while wanted:
