@@ -47,18 +47,27 @@ static void adapt_probe(const Marker *marker, Step *probe, int depth) {
     }
 }
 
+static Step unsupported_at(const Step *step, const char *message) {
+    return (Step){.kind = STEP_FAIL,
+                  .from = step->from,
+                  .to = NO_ID,
+                  .guard = term_true(),
+                  .defined = term_true(),
+                  .position = step->position,
+                  .message = g_intern_static_string(message)};
+}
+
 /* False if the step is left out. */
 static bool adapt_move(Marker *marker, Step *step, Origin origin) {
     int depth =
         MAX(origin.depth + location_facts(marker->lowering, origin.location)->depth_change, 0);
     if (depth > MAX_DEPTH) {
-        *step = (Step){.kind = STEP_FAIL,
-                       .from = step->from,
-                       .to = NO_ID,
-                       .guard = term_true(),
-                       .defined = term_true(),
-                       .position = step->position,
-                       .message = g_intern_static_string("atomic sections nest more than 8 deep")};
+        *step = unsupported_at(step, "atomic sections nest more than 8 deep");
+        return true;
+    }
+    /* Nobody can end this wait either, but no guard can tell whether there is one. */
+    if (step->kind == STEP_JOIN && depth > 0 && is_asked(marker->lowering, PROPERTY_NO_DEADLOCK)) {
+        *step = unsupported_at(step, "a join inside an atomic section");
         return true;
     }
     /* No other thread may see the half of a section that a thread has stopped in. */

@@ -138,8 +138,9 @@ typedef struct {
     SiteId site;
     uint32_t target, other;
     int64_t scale, count;
-    const char *text; /* a message, or the name of what is accessed; c is then its index */
-    GArray *cases;    /* DispatchCase */
+    const char *text;  /* a message, or the name of what is accessed; c is then its index */
+    const char *model; /* the library function that the program has called, if it is running */
+    GArray *cases;     /* DispatchCase */
 } Op;
 
 typedef struct {

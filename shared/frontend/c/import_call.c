@@ -52,6 +52,7 @@ static void note_library_call(Importer *importer, const char *name, const GArray
         note.a = argument->is_pointer ? argument->value : 0;
     }
     importer->at.call_note = importer->flat->ops->len;
+    importer->at.model = note.text;
     emit(importer, note);
 }
 
@@ -77,9 +78,10 @@ static bool is_within_limits(Importer *importer) {
 static Bundle call_body(Importer *importer, LLVMValueRef function, const GArray *arguments) {
     const char *name = symbol_name(function);
     bool is_atomic = g_str_has_prefix(name, "__VERIFIER_atomic_");
-    uint32_t outer_note = importer->at.call_note;
+    Cursor outer = importer->at;
     if (LLVMGetSubprogram(function) != NULL) {
         importer->at.call_note = 0;
+        importer->at.model = NULL;
     } else if (!importer->at.activation->is_library && !g_str_has_prefix(name, "__")) {
         note_library_call(importer, name, arguments);
     }
@@ -87,7 +89,8 @@ static Bundle call_body(Importer *importer, LLVMValueRef function, const GArray 
         emit(importer, (Op){.kind = OP_ENTER_ATOMIC});
     }
     Bundle result = inline_call(importer, function, arguments);
-    importer->at.call_note = outer_note;
+    importer->at.call_note = outer.call_note;
+    importer->at.model = outer.model;
     if (is_atomic) {
         emit(importer, (Op){.kind = OP_LEAVE_ATOMIC});
     }

@@ -10,6 +10,7 @@ void emit(Importer *importer, Op op) {
     op.frame = importer->at.activation->frame;
     op.position = importer->at.position;
     op.is_library_code = importer->at.activation->is_library;
+    op.model = importer->at.model;
     op.is_library_state = importer->at.section_depth > 0;
     g_array_append_val(importer->flat->ops, op);
     importer->is_open = !op_ends_block(&op);

@@ -76,6 +76,7 @@ typedef struct {
     SourceScope scope;      /* followed only if the activation has block locals */
     unsigned section_depth; /* of __facet_begin */
     uint32_t call_note;     /* 0, or the OP_NOTE_CALL of the library function that is running */
+    const char *model;      /* the name of that function */
 } Cursor;
 
 typedef struct {

@@ -137,10 +137,15 @@ static void add_places(Lowering *lowering, const Destination *destination, GArra
 static void add_dereference_failure(Lowering *lowering, Term guard, const char *cause) {
     const Op *op = lowering->op;
     const char *verb = op->kind == OP_LOAD ? "read" : "write";
-    g_autofree char *message = op->text == NULL
-                                   ? g_strdup_printf("a %s %s", verb, cause)
-                                   : g_strdup_printf("a %s of '%s' %s", verb, op->text, cause);
-    add_failure(lowering, PROPERTY_VALID_DEREF, guard, message);
+    g_autoptr(GString) message = g_string_new(NULL);
+    g_string_printf(message, "a %s ", verb);
+    if (op->text != NULL) {
+        g_string_append_printf(message, "of '%s' ", op->text);
+    } else if (op->model != NULL) {
+        g_string_append_printf(message, "by %s ", op->model);
+    }
+    g_string_append(message, cause);
+    add_failure(lowering, PROPERTY_VALID_DEREF, guard, message->str);
 }
 
 static void check_dereference(Lowering *lowering, const GArray *places) {

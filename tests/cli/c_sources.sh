@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Files that share a header with an inline function, and whose static names collide.
+# C sources that a line in tests/programs cannot test.
 # shellcheck source=tests/support/cli.sh
 source "$(dirname "$0")/../support/cli.sh"
 
+# Files share a header with an inline function, and their static names collide.
 echo 'inline int square(int x) { return x * x; } int other(void);' >square.h
 cat >other.c <<'END'
 #include "square.h"
@@ -20,3 +21,8 @@ END
 exits 0 "$FACET" verify -DSUM=5 main.c other.c
 exits 10 "$FACET" verify -DSUM=8 main.c other.c
 verdict_is 'FALSE(unreach-call)'
+
+# An error inside a library model names the function that the program called.
+echo 'char *strcpy(char *, const char *); int main(void) { char b[2]; strcpy(b, "ab"); }' >copy.c
+exits 10 "$FACET" verify copy.c
+says out 'a write by strcpy lies outside the object'
