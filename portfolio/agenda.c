@@ -13,6 +13,8 @@ static const Tariff tariffs[] = {
     {"modular", 15, 1},
     {"explore", 20, 1},
     {"refine", 40, 1},
+    {"horn", 40, 1},
+    {"bisim", 45, 3},
     {NULL, 40, 2},
 };
 

@@ -68,6 +68,7 @@ struct Engine {
     const char *name;
     const char *help;
     bool is_for_liveness;       /* it takes the programs with PROPERTIES_LIVENESS, and no others */
+    bool is_for_both;           /* it takes those and the others */
     bool is_for_rewriting;      /* it takes graph-rewriting systems, and nothing else */
     const Axis *axes[MAX_AXES]; /* NULL after the last */
     /* Why a combination of choices is unsound or senseless, or NULL. May itself be NULL. */
@@ -87,7 +88,8 @@ static inline bool engine_takes(const Engine *engine, const Program *program) {
     if (engine->is_for_rewriting || program->rewriting.text != NULL) {
         return engine->is_for_rewriting && program->rewriting.text != NULL;
     }
-    return engine->is_for_liveness == ((program->properties & PROPERTIES_LIVENESS) != 0);
+    return engine->is_for_both ||
+           engine->is_for_liveness == ((program->properties & PROPERTIES_LIVENESS) != 0);
 }
 
 /* All engines, NULL after the last. */

@@ -162,3 +162,11 @@ Schedule *transcript_of_lasso(const Graph *graph, Solver *solver, const Link *st
     write_passage(&writer, loop->label);
     return writer.schedule;
 }
+
+Schedule *transcript_of_run(const Graph *graph, Solver *solver, const Link *run) {
+    g_autoptr(GHashTable) created = g_hash_table_new(NULL, NULL);
+    Writer writer = {graph, solver, schedule_new(), {THREAD_MAIN}, .created = created};
+    bind_starts(&writer, 0, 0, 0);
+    write_passage(&writer, run->label);
+    return writer.schedule;
+}

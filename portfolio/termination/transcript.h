@@ -12,3 +12,6 @@ Term transcript_value(const Graph *graph, Solver *solver, Term variable);
  * to which `rules` maps some inputs of the loop. */
 Schedule *transcript_of_lasso(const Graph *graph, Solver *solver, const Link *stem,
                               const Link *loop, Term recurrent, GHashTable *rules);
+
+/* The same for a finite run from NODE_START. */
+Schedule *transcript_of_run(const Graph *graph, Solver *solver, const Link *run);
