@@ -10,12 +10,8 @@ typedef struct {
 
 /* The last row is for all other engines. */
 static const Tariff tariffs[] = {
-    {"modular", 15, 1},
-    {"explore", 20, 1},
-    {"refine", 40, 1},
-    {"horn", 40, 1},
-    {"bisim", 45, 3},
-    {NULL, 40, 2},
+    {"modular", 15, 1}, {"explore", 20, 1}, {"refine", 40, 1},
+    {"horn", 40, 1},    {"bisim", 45, 3},   {NULL, 40, 2},
 };
 
 static const double RANK_EXPONENT = 1.5; /* an engine's n-th proposal costs n to this power */

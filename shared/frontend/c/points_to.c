@@ -149,6 +149,18 @@ static Number tag_bits(const PointsTo *points_to, const Op *op) {
     return bits >= 0 && bits <= MAX_TAG_MASK ? bits : -1;
 }
 
+/* Adding a number that came from addresses, such as a distance, may lead to another object. */
+static AddressUse use_in_sum(const PointsTo *points_to, const Op *sum) {
+    const Targets *left = targets_of(points_to, sum->a);
+    const Targets *right = targets_of(points_to, sum->b);
+    if (sum->operation == OPERATOR_SUBTRACT && right->count > 0) {
+        return ADDRESS_DISTANCE;
+    }
+    return (left->count > 0 && right->is_laundered) || (right->count > 0 && left->is_laundered)
+               ? ADDRESS_LOST
+               : ADDRESS_MOVED;
+}
+
 AddressUse points_to_use(const PointsTo *points_to, const Op *compute) {
     const Flat *flat = points_to->flat;
     if (flat_width(flat, compute->a) < flat->pointer_width) {
@@ -161,9 +173,8 @@ AddressUse points_to_use(const PointsTo *points_to, const Op *compute) {
     case OPERATOR_TRUNCATE:
         return flat_width(flat, compute->result) >= flat->pointer_width ? ADDRESS_KEPT
                                                                         : ADDRESS_LOST;
-    case OPERATOR_ADD: return ADDRESS_MOVED;
-    case OPERATOR_SUBTRACT:
-        return targets_of(points_to, compute->b)->count > 0 ? ADDRESS_DISTANCE : ADDRESS_MOVED;
+    case OPERATOR_ADD:
+    case OPERATOR_SUBTRACT: return use_in_sum(points_to, compute);
     case OPERATOR_AND:
     case OPERATOR_OR:
     case OPERATOR_XOR:

@@ -3,6 +3,7 @@
 // expect: TRUE with --data-model ILP32
 // expect: FALSE(unreach-call) with -DORDER
 // expect: UNKNOWN(unsupported with -DSCRAMBLED
+// expect: UNKNOWN(unsupported with -DMOVED_OVER --property unreach-call
 #include <assert.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -33,6 +34,10 @@ int main(void) {
     assert((first < second) != (second < first));
 #ifdef ORDER
     assert(first < second);
+#endif
+#ifdef MOVED_OVER
+    *(int *)(first + (second - first)) = 1;
+    assert(other == 0);
 #endif
 #ifdef SCRAMBLED
     *(int *)(second / 4 * 4) = 1;
