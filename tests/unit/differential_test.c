@@ -205,7 +205,7 @@ static void strategies_agree_with_the_oracle(void **state G_GNUC_UNUSED) {
     }
     for (size_t i = 0; spec == NULL && engines[i] != NULL; i++) {
         g_autofree char *text = g_strconcat("engine=", engines[i]->name, NULL);
-        if (!engines[i]->is_for_rewriting) {
+        if (!engines[i]->is_for_rewriting && !engines[i]->is_for_liveness) {
             add_contenders(text);
         }
     }
