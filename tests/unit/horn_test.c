@@ -16,7 +16,7 @@ enum { THREADS = 4, WORKER_STEPS = 3, MAX_STATES = 50000 };
 enum { STARTED, X, Y, OWN };
 
 static unsigned first_seed = 0;
-static unsigned seed_count = 30;
+static unsigned seed_count = 40;
 
 static int pick(GRand *random, int low, int high) {
     return g_rand_int_range(random, low, high + 1);
@@ -26,13 +26,9 @@ static Term some_variable(const Program *program, GRand *random, VariableId last
     return program_term(program, (VariableId)pick(random, X, (int)last));
 }
 
-static Term some_test(const Program *program, GRand *random, VariableId last) {
-    Term sum = some_variable(program, random, last);
-    if (g_rand_boolean(random)) {
-        sum = term_subtract(sum, some_variable(program, random, last));
-    }
-    Term bound = term_integer(pick(random, -2, THREADS));
-    return g_rand_boolean(random) ? term_equal(sum, bound) : term_less(bound, sum);
+static Term some_sum(const Program *program, GRand *random, VariableId last) {
+    Term sum = term_scale(g_rand_boolean(random) ? 1 : -1, some_variable(program, random, last));
+    return g_rand_boolean(random) ? sum : term_subtract(sum, some_variable(program, random, last));
 }
 
 static void add_worker_step(Program *program, GRand *random, LocationId from, LocationId to) {
@@ -40,7 +36,9 @@ static void add_worker_step(Program *program, GRand *random, LocationId from, Lo
     Term value = pick(random, 0, 2) == 0 ? some_variable(program, random, OWN) : variable;
     Assignment assignment = {variable->symbol.variable,
                              term_add(value, term_integer(g_rand_boolean(random) ? 1 : -1))};
-    Term guard = pick(random, 0, 3) == 0 ? term_not(some_test(program, random, OWN)) : NULL;
+    Term guard = pick(random, 0, 3) == 0
+                     ? term_at_most(some_sum(program, random, OWN), term_integer(0))
+                     : NULL;
     program_add_step(program, &(Step){STEP_MOVE, from, to, guard, .assignments = &assignment,
                                       .assignment_count = 1});
 }
@@ -57,7 +55,9 @@ static void add_variables(Program *program) {
     }
 }
 
-static Program *random_program(GRand *random) {
+/* The program fails where some sum reaches `bound`; all else depends on the seed alone. */
+static Program *random_program(unsigned seed, int bound) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Program *program = program_new(PROPERTY_UNREACH_CALL);
     add_variables(program);
     /* Location 0 is the first thread's only one; the worker's follow. */
@@ -77,7 +77,8 @@ static Program *random_program(GRand *random) {
     }
     LocationId place = (LocationId)pick(random, 0, WORKER_STEPS);
     program_add_step(program, &(Step){STEP_FAIL, place, NO_ID,
-                                      some_test(program, random, place == 0 ? Y : OWN),
+                                      term_at_most(term_integer(bound),
+                                                   some_sum(program, random, place == 0 ? Y : OWN)),
                                       .violated = PROPERTY_UNREACH_CALL});
     program_seal(program);
     return program;
@@ -94,29 +95,35 @@ static bool proves(const Program *program, const char *choices) {
     return strategy.engine->search(program, &strategy, &port).verdict == VERDICT_TRUE;
 }
 
-static void no_failing_program_is_proved(void **state G_GNUC_UNUSED) {
-    static const char *const choices[] = {"width=1,ghosts=counters", "width=1,ghosts=both",
-                                          "width=2,ghosts=sleep", "width=2,ghosts=both",
+static bool fails(unsigned seed, int bound) {
+    g_autoptr(Program) program = random_program(seed, bound);
+    g_autoptr(OracleAnswer) answer = oracle_decide(program, MAX_STATES);
+    return answer->violated != 0;
+}
+
+/* The greatest bound that is reached needs the rarest schedules, so it shows a lost one best. */
+static void a_bound_is_proved_only_if_it_holds(void **state G_GNUC_UNUSED) {
+    static const char *const choices[] = {"width=1,ghosts=none", "width=1,ghosts=both",
+                                          "width=2,ghosts=sleep", "width=2,ghosts=counters",
                                           "width=3,ghosts=none"};
-    unsigned failing = 0;
     unsigned proofs = 0;
     for (unsigned seed = first_seed; seed < first_seed + seed_count; seed++) {
-        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-        g_autoptr(Program) program = random_program(random);
-        g_autoptr(OracleAnswer) answer = oracle_decide(program, MAX_STATES);
-        failing += answer->violated != 0;
+        int unreached = 0;
+        while (fails(seed, unreached)) {
+            unreached++;
+        }
+        g_autoptr(Program) safe = random_program(seed, unreached);
+        g_autoptr(Program) broken = unreached == 0 ? NULL : random_program(seed, unreached - 1);
         for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
-            bool is_proved = proves(program, choices[i]);
-            proofs += is_proved;
-            if (is_proved && answer->violated != 0) {
-                program_dump(program, stdout);
+            proofs += proves(safe, choices[i]);
+            if (broken != NULL && proves(broken, choices[i])) {
+                program_dump(broken, stdout);
                 fail_msg("seed %u, %s: a program that fails is proved", seed, choices[i]);
             }
         }
     }
-    print_message("%u of %u fail; %u proofs of the others\n", failing, seed_count, proofs);
-    assert_true(failing >= seed_count / 5);
-    assert_true(proofs >= (seed_count - failing) * G_N_ELEMENTS(choices) / 2);
+    print_message("%u proofs of %u programs\n", proofs, seed_count);
+    assert_true(proofs >= seed_count);
 }
 
 int main(int count, char **words) {
@@ -124,6 +131,6 @@ int main(int count, char **words) {
         first_seed = (unsigned)g_ascii_strtoull(words[1], NULL, 10);
         seed_count = (unsigned)g_ascii_strtoull(words[2], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(no_failing_program_is_proved)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_bound_is_proved_only_if_it_holds)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
