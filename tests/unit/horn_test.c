@@ -16,7 +16,7 @@ enum { THREADS = 4, WORKER_STEPS = 3, MAX_STATES = 50000 };
 enum { STARTED, X, Y, OWN };
 
 static unsigned first_seed = 0;
-static unsigned seed_count = 40;
+static unsigned seed_count = 60;
 
 static int pick(GRand *random, int low, int high) {
     return g_rand_int_range(random, low, high + 1);
