@@ -6,9 +6,10 @@
  * a deadlock waits for a holder that is finished or waits itself. So it is enough that no thread
  * finishes with a lock, and that locks are taken in an order without cycles. A thread may also
  * wait, without a lock, for a child that no other joins: children are younger, so that makes no
- * cycle. */
+ * cycle. The first thread may wait for any thread that exists, since none can join it. */
 #include "portfolio/modular/analysis.h"
 #include "portfolio/modular/facts/forms.h"
+#include "portfolio/modular/joins.h"
 
 static bool may_wait(const Analysis *analysis, const Step *step, const bool *settled) {
     return analysis->reached[step->from]->len > 0 &&
@@ -121,12 +122,7 @@ static bool is_reachable_without(const Program *program, LocationId goal, StepId
 }
 
 static bool step_matches_join(const Program *program, const Step *create, const Step *join) {
-    const Routine *routine = program_routine(program, create->started);
-    bool matches = join->result_count == 0 || join->result_count == routine->result_count;
-    for (uint32_t i = 0; matches && i < join->result_count; i++) {
-        matches = program_variable(program, join->results[i])->sort ==
-                  program_variable(program, routine->results[i])->sort;
-    }
+    bool matches = joins_match_results(program, create, join);
     for (uint32_t i = 0; matches && i < join->thread_id_length; i++) {
         matches =
             term_is_constant(join->thread_id[i]) && create->thread_id[i] == join->thread_id[i];
@@ -135,8 +131,8 @@ static bool step_matches_join(const Program *program, const Step *create, const 
 }
 
 /* Whether the thread that the join waits for certainly exists: the joiner has made it, and every
- * other join takes some other thread. */
-static bool awaits_own_child(const Analysis *analysis, const Step *join) {
+ * other join takes some other thread, as those that are `certain` do. */
+static bool awaits_own_child(const Analysis *analysis, const Step *join, const bool *certain) {
     const Program *program = analysis->program;
     StepId create = overlap_joined(analysis->overlap, join);
     if (create == NO_ID || program_location(program, join->from)->is_in_loop ||
@@ -146,8 +142,11 @@ static bool awaits_own_child(const Analysis *analysis, const Step *join) {
     }
     for (StepId id = 0; id < program->steps->len; id++) {
         const Step *other = program_step(program, id);
-        StepId taken = other->kind == STEP_JOIN ? overlap_joined(analysis->overlap, other) : id;
-        if (other->kind == STEP_JOIN && other != join && (taken == NO_ID || taken == create)) {
+        if (other->kind != STEP_JOIN || other == join || certain[id]) {
+            continue;
+        }
+        StepId taken = overlap_joined(analysis->overlap, other);
+        if (taken == NO_ID || taken == create) {
             return false;
         }
     }
@@ -158,6 +157,7 @@ bool deadlock_is_possible(Analysis *analysis, const bool *settled) {
     if (!first_thread_may_rest(analysis, settled)) {
         return false;
     }
+    g_autofree bool *certain = joins_find_certain(analysis->program);
     Order order = {0};
     ClaimSet kept = 0;
     for (StepId id = 0; id < analysis->program->steps->len; id++) {
@@ -166,7 +166,7 @@ bool deadlock_is_possible(Analysis *analysis, const bool *settled) {
             continue;
         }
         bool is_join = action->step->kind == STEP_JOIN;
-        if (is_join ? !awaits_own_child(analysis, action->step)
+        if (is_join ? !certain[id] && !awaits_own_child(analysis, action->step, certain)
                     : !note_wait(analysis, action, &order)) {
             return true;
         }

@@ -1,6 +1,7 @@
 /* A loop whose counter starts as a constant, and stays one, is copied once for each value. That
  * pays if it makes threads, objects or array cells known by constants. A run through the copies is
  * a run through the loop, step for step. */
+#include "shared/program/arrivals.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/passes.h"
 
@@ -28,7 +29,7 @@ typedef struct {
 typedef struct {
     Program *program;
     Loop *loops;          /* by component */
-    StepId *only_arrival; /* by location: 1 + the step, or NO_ID if there are several */
+    StepId *only_arrival; /* by location */
     /* The attempt in hand. */
     Term counter;
     GArray *copies;      /* Copy */
@@ -56,7 +57,6 @@ static void survey(Unroller *unroller) {
     const Program *program = unroller->program;
     for (RoutineId id = 0; id < program->routines->len; id++) {
         LocationId entry = program_routine(program, id)->entry;
-        unroller->only_arrival[entry] = NO_ID;
         unroller->loops[component_of(program, entry)].has_routine_entry = true;
     }
     for (StepId id = 0; id < program->steps->len; id++) {
@@ -64,7 +64,6 @@ static void survey(Unroller *unroller) {
         if (step_is_probe(step)) {
             continue;
         }
-        unroller->only_arrival[step->to] = unroller->only_arrival[step->to] == 0 ? id + 1 : NO_ID;
         if (!stays_in_loop(program, step) && program_location(program, step->to)->is_in_loop) {
             add_to_list(&unroller->loops[component_of(program, step->to)].entries, id);
         }
@@ -85,8 +84,8 @@ static Term value_after(const Unroller *unroller, StepId id) {
         if (writes_counter(unroller, step)) {
             return step_value_for(step, unroller->counter->symbol.variable);
         }
-        id = unroller->only_arrival[step->from] - 1;
-        if (id >= NO_ID - 1) {
+        id = unroller->only_arrival[step->from];
+        if (id == NO_ID) {
             break;
         }
     }
@@ -237,7 +236,7 @@ bool unroll_loops(Program *program) {
     uint32_t location_count = program->locations->len;
     uint32_t step_count = program->steps->len;
     g_autofree Loop *loops = g_new0(Loop, location_count + 1);
-    g_autofree StepId *only_arrival = g_new0(StepId, location_count);
+    g_autofree StepId *only_arrival = only_arrivals(program);
     g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(Copy));
     g_autoptr(GHashTable) indexes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
