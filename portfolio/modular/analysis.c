@@ -50,6 +50,8 @@ Analysis *analysis_new(const Program *program, const Effort *effort, const bool 
     if (analysis_has(analysis, DETAIL_COUNTERS)) {
         counters_find(analysis);
         threads_count_unjoined(analysis);
+    } else {
+        prefixes_count(analysis->model);
     }
     analysis->is_idle = (effort->detail == DETAIL_DRIFT && !drift_prepare(analysis)) ||
                         (effort->detail == DETAIL_CENSUS && !census_prepare(analysis));

@@ -259,6 +259,11 @@ ClaimSet fresh_forgotten(const Analysis *analysis, const State *state);
 
 void sweeps_guess(const Analysis *analysis, const State *state, const Action *action);
 
+/* ---- prefixes.c ---- */
+
+/* Adds to the guards of failures what is known of arrays that are filled with fresh numbers. */
+void prefixes_count(Model *model);
+
 /* ---- blanks.c ---- */
 
 void blanks_find(Analysis *analysis);

@@ -45,7 +45,7 @@ typedef struct {
     bool was_presumed_free; /* because it is not */
     GPtrArray *sources;     /* of a field that may be blank: Term, what its indices are copies of */
     Term novelty;           /* of a fresh input: NULL, or what holds of a number when it is drawn */
-    Term argument; /* of a ghost counter: what the step that raises it passes to its child */
+    Number stride; /* of a ghost counter: how far a create sets it past its argument; else 0 */
 } Resource;
 
 typedef struct {

@@ -15,21 +15,60 @@ int counters_direction(Term value) {
     return value->kind != TERM_SUM ? 0 : value->value < 0 ? -1 : 1;
 }
 
+static Term add_argument_counter(Analysis *analysis, Number stride) {
+    Term next = model_add_counter(analysis->model, "next argument", VARIABLE_SHARED, SORT_INTEGER);
+    Resource *resource = claims_resource(analysis->claims, next);
+    resource->admits[CLAIM_TICKET] = true;
+    resource->stride = stride;
+    return next;
+}
+
 /* Each child gets its argument as a ticket of a ghost counter, if the arguments rise. */
 static void count_arguments(Analysis *analysis, Action *action) {
     for (guint i = 0; i < action->arguments->len; i++) {
         Term argument = action->arguments->pdata[i];
         Linear linear = argument == NULL ? (Linear){0} : linear_of(argument);
-        if (linear.form == NULL || linear.factor <= 0 || fresh_origins(analysis, argument) != 0) {
-            continue;
+        if (linear.form != NULL && linear.factor > 0 && fresh_origins(analysis, argument) == 0) {
+            model_add_assignment(analysis->model, action,
+                                 add_argument_counter(analysis, linear.factor),
+                                 term_add(argument, term_integer(linear.factor)));
         }
-        Term next =
-            model_add_counter(analysis->model, "next argument", VARIABLE_SHARED, SORT_INTEGER);
-        model_add_assignment(analysis->model, action, next,
-                             term_add(argument, term_integer(linear.factor)));
-        Resource *resource = claims_resource(analysis->claims, next);
-        resource->admits[CLAIM_TICKET] = true;
-        resource->argument = argument;
+    }
+}
+
+/* What the step passes to the routine in this place, if that is a constant; else NULL. */
+static Term constant_argument(const Action *action, RoutineId routine, uint32_t place) {
+    Term argument = action->step->kind == STEP_CREATE && action->step->started == routine
+                        ? action->arguments->pdata[place]
+                        : NULL;
+    return argument != NULL && argument->sort == SORT_INTEGER && term_is_constant(argument)
+               ? argument
+               : NULL;
+}
+
+/* The creates of an unrolled loop share one counter, if their constants rise. */
+static void count_constant_arguments(Analysis *analysis, RoutineId routine, uint32_t place) {
+    Model *model = analysis->model;
+    Term last = NULL;
+    Number stride = NUMBER_MAX;
+    for (StepId id = 0; stride > 0 && id < analysis->program->steps->len; id++) {
+        Term argument = constant_argument(&model->actions[id], routine, place);
+        if (argument != NULL && last != NULL) {
+            Term gap = term_subtract(argument, last);
+            stride = term_is_constant(gap) ? MIN(stride, gap->value) : 0;
+        }
+        last = argument != NULL ? argument : last;
+    }
+    if (stride <= 0 || stride > MAX_COEFFICIENT) {
+        return;
+    }
+    Term next = add_argument_counter(analysis, stride);
+    for (StepId id = 0; id < analysis->program->steps->len; id++) {
+        Term argument = constant_argument(&model->actions[id], routine, place);
+        if (argument != NULL) {
+            model_add_assignment(model, &model->actions[id], next,
+                                 term_add(argument, term_integer(stride)));
+        }
     }
 }
 
@@ -62,6 +101,12 @@ void counters_find(Analysis *analysis) {
             count_arguments(analysis, &analysis->model->actions[id]);
         }
     }
+    for (RoutineId id = 0; id < program->routines->len; id++) {
+        const Routine *routine = program_routine(program, id);
+        for (uint32_t i = 0; !routine->is_single && i < routine->parameter_count; i++) {
+            count_constant_arguments(analysis, id, i);
+        }
+    }
 }
 
 static bool holds(const Analysis *analysis, const State *state, Term formula) {
@@ -71,7 +116,8 @@ static bool holds(const Analysis *analysis, const State *state, Term formula) {
 static ClaimSet update_ticket(Analysis *analysis, State *state, const Action *action, Term counter,
                               ClaimSet *handed_over) {
     Term value = action_value(action, counter);
-    Term argument = claims_resource(analysis->claims, counter)->argument;
+    Number stride = claims_resource(analysis->claims, counter)->stride;
+    Term argument = stride > 0 ? term_subtract(value, term_integer(stride)) : NULL;
     Term first = argument != NULL ? argument : counter;
     ClaimSet ticket = claims_intern(analysis->claims, CLAIM_TICKET, counter, 0);
     Term goes_back = term_less(argument != NULL ? argument : value, counter);
