@@ -22,7 +22,16 @@ static const char RACE[] = "#include <pthread.h>\n"
                            "    cells[1] = 5;\n"
                            "    return 0;\n"
                            "}\n"
-                           "int main(void) {\n"
+                           "/* When GLib's table of interned strings grows, it leaves the old one behind on purpose. It takes
+ * whole stack traces to tell those leaks from ours. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the sanitizer's hooks */
+const char *__asan_default_options(void);
+const char *__lsan_default_suppressions(void);
+const char *__asan_default_options(void) { return "fast_unwind_on_malloc=0"; }
+const char *__lsan_default_suppressions(void) { return "leak:g_intern_string\nleak:g_quark_init"; }
+/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
+
+int main(void) {\n"
                            "    pthread_t thread;\n"
                            "    int choice = __VERIFIER_nondet_int();\n"
                            "    pthread_create(&thread, 0, worker, 0);\n"
