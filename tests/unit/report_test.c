@@ -22,16 +22,7 @@ static const char RACE[] = "#include <pthread.h>\n"
                            "    cells[1] = 5;\n"
                            "    return 0;\n"
                            "}\n"
-                           "/* When GLib's table of interned strings grows, it leaves the old one behind on purpose. It takes
- * whole stack traces to tell those leaks from ours. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the sanitizer's hooks */
-const char *__asan_default_options(void);
-const char *__lsan_default_suppressions(void);
-const char *__asan_default_options(void) { return "fast_unwind_on_malloc=0"; }
-const char *__lsan_default_suppressions(void) { return "leak:g_intern_string\nleak:g_quark_init"; }
-/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
-
-int main(void) {\n"
+                           "int main(void) {\n"
                            "    pthread_t thread;\n"
                            "    int choice = __VERIFIER_nondet_int();\n"
                            "    pthread_create(&thread, 0, worker, 0);\n"
@@ -221,6 +212,15 @@ static void a_proof_says_what_it_covers(void **state G_GNUC_UNUSED) {
     expect_match(text, "^Proved .*: no signed overflow, no deadlock\\. Assumed: .*plain accesses");
     assert_null(strstr(text, "atomics"));
 }
+
+/* When GLib's table of interned strings grows, it leaves the old one behind on purpose. It takes
+ * whole stack traces to tell those leaks from ours. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the sanitizer's hooks */
+const char *__asan_default_options(void);
+const char *__lsan_default_suppressions(void);
+const char *__asan_default_options(void) { return "fast_unwind_on_malloc=0"; }
+const char *__lsan_default_suppressions(void) { return "leak:g_intern_string\nleak:g_quark_init"; }
+/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
 
 int main(void) {
     const struct CMUnitTest tests[] = {
