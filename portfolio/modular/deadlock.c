@@ -157,7 +157,7 @@ bool deadlock_is_possible(Analysis *analysis, const bool *settled) {
     if (!first_thread_may_rest(analysis, settled)) {
         return false;
     }
-    g_autofree bool *certain = joins_find_certain(analysis->program);
+    g_autofree bool *certain = joins_find_certain(analysis->model);
     Order order = {0};
     ClaimSet kept = 0;
     for (StepId id = 0; id < analysis->program->steps->len; id++) {

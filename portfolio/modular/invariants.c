@@ -63,8 +63,21 @@ void invariants_sample(const Analysis *analysis, State *state, uint64_t mask) {
     facts_add_within(state->facts, global, neighbours);
 }
 
+/* Each create or join turns a fact about the cells below the number of unjoined threads into
+ * another, and they would pile up. */
+static void drop_shifting_facts(const Analysis *analysis, Facts *facts) {
+    Term unjoined = analysis->claims->unjoined;
+    for (uint32_t i = facts->count; unjoined != NULL && i-- > 0;) {
+        Term form = facts->items[i].form;
+        if (mentions_any_index(form) && has_part(form, unjoined)) {
+            facts_remove(facts, form);
+        }
+    }
+}
+
 /* Takes the facts. */
 static void weaken(Analysis *analysis, Bag *invariant, Facts *facts, unsigned width) {
+    drop_shifting_facts(analysis, facts);
     if (bag_accumulate(invariant, state_new(facts, 0), width, analysis->round,
                        analysis->thresholds)) {
         analysis->has_changed = true;

@@ -11,6 +11,7 @@
 enum { MAX_LOOK_BACK = 8 };
 
 typedef struct {
+    const Model *model;
     const Program *program;
     StepId *only_arrival; /* by location */
     const Step **creates; /* by step: the create that is bound to follow, with the id drawn here */
@@ -143,9 +144,11 @@ static bool is_id(Tracer *tracer, const Step *step, Term value) {
 static bool holds_only_ids(Tracer *tracer, VariableId variable) {
     const Program *program = tracer->program;
     const Variable *declared = program_variable(program, variable);
-    bool holds = (declared->kind == VARIABLE_SHARED ||
-                  (declared->kind == VARIABLE_LOCAL && declared->routine == 0)) &&
-                 declared->initial != NULL && is_id(tracer, NULL, declared->initial);
+    bool is_own = declared->kind == VARIABLE_LOCAL && declared->routine == 0;
+    bool holds = is_own || declared->kind == VARIABLE_SHARED;
+    if (holds && (!is_own || model_reads_start(tracer->model, variable))) {
+        holds = declared->initial != NULL && is_id(tracer, NULL, declared->initial);
+    }
     for (StepId id = 0; holds && id < program->steps->len; id++) {
         const Step *step = program_step(program, id);
         if (step_writes(step, variable)) {
@@ -184,7 +187,8 @@ bool joins_match_results(const Program *program, const Step *create, const Step 
     return matches;
 }
 
-bool *joins_find_certain(const Program *program) {
+bool *joins_find_certain(const Model *model) {
+    const Program *program = model->program;
     guint count = program->steps->len;
     bool *certain = g_new0(bool, count + 1);
     g_autofree StepId *only_arrival = only_arrivals(program);
@@ -192,7 +196,7 @@ bool *joins_find_certain(const Program *program) {
     g_autofree Term *drawn = g_new0(Term, count);
     g_autofree Term *marks = g_new0(Term, count);
     g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL);
-    Tracer tracer = {program, only_arrival, creates, drawn, marks, .followed = followed};
+    Tracer tracer = {model, program, only_arrival, creates, drawn, marks, .followed = followed};
     for (StepId id = 0; id < count; id++) {
         const Step *step = program_step(program, id);
         if (step->kind == STEP_CREATE && step->thread_id_length == 1) {

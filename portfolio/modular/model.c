@@ -231,8 +231,9 @@ Model *modular_model_new(const Program *program, const bool *settled, bool is_de
         const Step *step = program_step(program, id);
         Action *action = &model->actions[id];
         fill_action(model, action, step, is_detailed);
-        if (step->kind == STEP_FAIL && !settled[id] && step->violated == PROPERTY_UNREACH_CALL &&
-            model->goals->len < MAX_GOALS) {
+        bool is_goal = step->violated == PROPERTY_UNREACH_CALL ||
+                       (step->violated == PROPERTY_NO_OVERFLOW && action->cells->len > 0);
+        if (step->kind == STEP_FAIL && !settled[id] && is_goal && model->goals->len < MAX_GOALS) {
             g_ptr_array_add(model->goals, (gpointer)term_not(action->test));
         }
         if (model->tracks_blocks && step->kind == STEP_FAIL &&

@@ -101,6 +101,20 @@ static Facts *facts_of_child(const Analysis *analysis, const State *parent, cons
     return facts;
 }
 
+/* Each child may know its own cell exactly. All of them together know only what is the same for
+ * each, so the goals on the cells at an argument are guessed to be that. */
+static void guess_goals_on_arguments(const Analysis *analysis, const Routine *routine) {
+    const GPtrArray *goals = analysis->model->goals;
+    for (guint i = 0; analysis_has(analysis, DETAIL_COUNTERS) && i < goals->len; i++) {
+        Term cell = find_part(goals->pdata[i], TERM_SELECT);
+        for (uint32_t j = 0; cell != NULL && j < routine->parameter_count; j++) {
+            if (has_part(cell, model_term(analysis->model, routine->parameters[j]))) {
+                thresholds_add_guess(analysis->thresholds, goals->pdata[i]);
+            }
+        }
+    }
+}
+
 void threads_start_child(Analysis *analysis, const State *parent, const Action *action,
                          ClaimSet handed_over) {
     RoutineId started = action->step->started;
@@ -114,6 +128,7 @@ void threads_start_child(Analysis *analysis, const State *parent, const Action *
         }
     }
     initialise_locals(analysis, facts, program_routine(analysis->program, started));
+    guess_goals_on_arguments(analysis, program_routine(analysis->program, started));
     State *child = state_new(facts, COMPANY | CHILD | handed_over);
     /* Applying interference now keeps apart no states that it would make alike. */
     interference_apply(analysis, child, program_routine(analysis->program, started)->entry);

@@ -23,6 +23,9 @@ void forward_definitions(Program *program);
 /* Merges runs of steps that no other thread can tell from one, and drops dead assignments. */
 void merge_steps(Program *program);
 
+/* Narrows the ranges of shared counters that change only so often, if overflow is asked about. */
+void bound_tallies(Program *program);
+
 /* Simplifies terms by the ranges of their variables, and narrows the variables' own. */
 void propagate_ranges(Program *program);
 

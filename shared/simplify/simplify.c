@@ -29,8 +29,10 @@ static size_t size_of(const Program *program) {
 /* Says whether another round is likely to find more. */
 static bool run_round(Program *program, Number *last_name) {
     static void (*const passes[])(Program *program) = {
-        drop_harmless_accesses, localise_variables, forward_definitions, prune_program, merge_steps,
-        take_shortcuts,         prune_program,      propagate_ranges,    prune_program,
+        drop_harmless_accesses, localise_variables, forward_definitions,
+        prune_program,          merge_steps,        take_shortcuts,
+        prune_program,          bound_tallies,      propagate_ranges,
+        prune_program,
     };
     size_t size = size_of(program);
     for (size_t i = 0; i < G_N_ELEMENTS(passes) && !is_decided(program); i++) {

@@ -205,10 +205,15 @@ static void ask_liveness(Program *program, GRand *random) {
     program->properties |= g_rand_boolean(random) ? PROPERTY_TERMINATION : 0;
 }
 
+/* Tallies are bounded only for this property. */
+static void ask_overflow(Program *program, G_GNUC_UNUSED GRand *random) {
+    program->properties |= PROPERTY_NO_OVERFLOW;
+}
+
 static Program *draft_for(uint32_t seed) {
     static void (*const changes[])(Program *program, GRand *random) = {
         abuse_lock,    scatter_sections, thin_accesses, forget_names,
-        thin_failures, track_memory,     ask_liveness};
+        thin_failures, track_memory,     ask_liveness,  ask_overflow};
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Program *program = draft_program(random);
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {

@@ -4,7 +4,7 @@
 
 #include "portfolio/modular/facts/candidates.h"
 
-enum { MAX_RELATIONS = 12 };
+enum { MAX_RELATIONS = 12, MAX_GAPS = 16 };
 
 static Number join_bound(const Join *join, Term form, Number before, Number hull, Number none) {
     if (hull == before) {
@@ -15,6 +15,14 @@ static Number join_bound(const Join *join, Term form, Number before, Number hull
     Number bound =
         join->mode == JOIN_EXACT ? hull : thresholds_widen(join->thresholds, form, before, hull);
     return form->kind == TERM_SUM && is_huge(bound) ? none : bound;
+}
+
+static unsigned count_formulas_on(const Facts *facts, Term atom) {
+    unsigned count = 0;
+    for (uint32_t i = 0; i < facts->count; i++) {
+        count += fact_is_formula(&facts->items[i]) && has_part(facts->items[i].form, atom);
+    }
+    return count;
 }
 
 /* Between two ranges of an atom lies a stride, or at least a gap. */
@@ -29,7 +37,7 @@ static void keep_gap(Join *join, const Candidate *candidate) {
     if (shift_of(candidate) != 0 && above - below <= MAX_SLOPE) {
         facts_bound(join->result, term_mod(form, term_integer(above - below)),
                     interval_point(number_mod(below, above - below)));
-    } else {
+    } else if (count_formulas_on(join->result, form) < MAX_GAPS) {
         facts_assume(join->result, term_or(term_at_most(form, term_integer(below)),
                                            term_at_most(term_integer(above), form)));
     }
