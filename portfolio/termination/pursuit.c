@@ -192,7 +192,7 @@ static Schedule *walk_to(Pursuit *pursuit, const Terrain *whole, const Tail *tai
         return NULL;
     }
     while (tail->origins[first] != walk.at) {
-        first = (first + 1) % tail->node_count;
+        first = first + 1 == tail->node_count ? 0 : first + 1;
     }
     walk.at = first;
     return circle(&walk, tail, MIN(LEAST_ROUNDS + number, MAX_ROUNDS));

@@ -273,7 +273,7 @@ static void choose_followed(Ranges *ranges) {
         for (uint32_t i = 0; i < step->write_count; i++) {
             Tracked *variable = &ranges->variables[step->writes[i]];
             if (is_shared(program, step->writes[i]) && !variable->is_followed &&
-                ranges->shared->len < MAX_SHARED_CELLS / ranges->order.count) {
+                (size_t)(ranges->shared->len + 1) * ranges->order.count <= MAX_SHARED_CELLS) {
                 variable->is_followed = true;
                 variable->slot = ranges->shared->len;
                 g_array_append_val(ranges->shared, step->writes[i]);

@@ -119,7 +119,7 @@ static bool may_change(Term term, void *context) {
 }
 
 static Term rebuild_from_images(Term term) {
-    TermList images;
+    TermList images = {0};
     term_list_start(&images, term->arity);
     bool has_changed = false;
     for (uint32_t i = 0; i < term->arity; i++) {

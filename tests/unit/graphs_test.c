@@ -15,7 +15,7 @@
 #include "shared/frontend/translate.h"
 #include "shared/rewriting/run.h"
 
-enum { SLOTS = 5, MAX_STATES = 1500, MAX_RULES = 3, SMALL_ROOM = 16 };
+enum { SLOTS = 5, MAX_PATTERN_NODES = 3, MAX_STATES = 1500, MAX_RULES = 3, SMALL_ROOM = 16 };
 
 static guint32 first_seed = 1;
 static guint32 system_count = 300;
@@ -88,6 +88,7 @@ typedef struct {
 } Oracle;
 
 static bool is_match(const World *world, const NestedGraph *pattern, const int *slots) {
+    g_assert(pattern->count <= MAX_PATTERN_NODES);
     for (uint32_t i = 0; i < pattern->count; i++) {
         uint32_t label = pattern->nodes[i].label;
         if (world->labels[slots[i]] == 0 ||
@@ -117,6 +118,7 @@ static bool has_match(const World *world, const NestedGraph *pattern, int first)
 
 /* Adds the nodes of one depth, with their edges. Those of a group, or without a slot, are new. */
 static bool add_nodes(World *world, const NestedGraph *graph, int *slots, uint32_t depth) {
+    g_assert(graph->count <= MAX_PATTERN_NODES);
     for (uint32_t i = 0; i < graph->count; i++) {
         if (graph->nodes[i].depth == depth && (slots[i] < 0 || depth > 0)) {
             const uint8_t *free_slot = memchr(world->labels, 0, SLOTS);
