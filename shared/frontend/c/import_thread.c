@@ -37,6 +37,11 @@ void import_first_thread(Importer *importer) {
     LLVMModuleRef module = importer->module->module;
     LLVMValueRef main = LLVMGetNamedFunction(module, "main");
     begin_thread(importer, main);
+    LLVMValueRef watch = LLVMGetNamedFunction(module, "__facet_watch_atoms");
+    if (watch != NULL && !LLVMIsDeclaration(watch)) {
+        g_autoptr(GArray) none = arguments_new(0, NULL);
+        emit_call(importer, watch, none);
+    }
     if (has_hooks(module)) {
         emit_unsupported(importer, "a function with the constructor or destructor attribute");
     }

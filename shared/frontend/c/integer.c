@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+enum { MIN_UNBOUNDED_WIDTH = 32 };
+
 Integer integer_constant(Number value) { return (Integer){term_integer(value), value, value}; }
 
 Integer integer_of_type(Term term, unsigned width, bool is_signed) {
@@ -247,4 +249,63 @@ Computed integer_apply(Operator operation, bool is_signed, unsigned width, Integ
     default:
         return total(integer_from_condition(overflows(operation, is_signed, width, left, right)));
     }
+}
+
+static bool is_unbounded(Integer integer, unsigned width) {
+    return width >= MIN_UNBOUNDED_WIDTH && has_reading(integer, width, true) &&
+           integer.high - integer.low > INT32_MAX;
+}
+
+Term integer_has_outgrown(Integer integer, unsigned width) {
+    Integer type = integer_of_type(NULL, width, true);
+    return is_unbounded(integer, width) ? term_not(term_within(integer.term, type.low, type.high))
+                                        : term_false();
+}
+
+/* What the bits of `own` above its type add to an AND. There, `other` repeats its sign. */
+static Term excess(Integer own, Integer other, unsigned width) {
+    Term above = term_subtract(own.term, term_wrap(own.term, width, true));
+    return term_choice(term_less(other.term, term_integer(0)), above, term_integer(0));
+}
+
+/* Of two signed readings, of which at most one has outgrown the type. */
+static Term unbounded_and(Integer left, Integer right, unsigned width) {
+    if (right.high < 0 && term_is_constant(right.term)) {
+        Integer cleared = bitwise(OPERATOR_AND, width, left, integer_constant(~right.high));
+        return term_subtract(left.term, cleared.term);
+    }
+    Term within = bitwise(OPERATOR_AND, width, left, right).term;
+    return term_add(term_wrap(within, width, true),
+                    term_add(excess(left, right, width), excess(right, left, width)));
+}
+
+static Computed unbounded_bitwise(Operator operation, unsigned width, Integer left, Integer right) {
+    Term both = term_and(integer_has_outgrown(left, width), integer_has_outgrown(right, width));
+    left = integer_read(left, width, true);
+    right = integer_read(right, width, true);
+    if (operation == OPERATOR_AND && MAX(left.low, right.low) >= 0) {
+        return total(bitwise(operation, width, left, right));
+    }
+    Term term = unbounded_and(left, right, width);
+    if (operation != OPERATOR_AND) {
+        term = term_subtract(term_add(left.term, right.term),
+                             term_scale(operation == OPERATOR_OR ? 1 : 2, term));
+    }
+    return (Computed){integer_of_type(term, width, true), term_true(), term_not(both)};
+}
+
+Computed integer_apply_unbounded(Operator operation, bool is_signed, unsigned width, Integer left,
+                                 Integer right) {
+    bool is_bitwise =
+        operation == OPERATOR_AND || operation == OPERATOR_OR || operation == OPERATOR_XOR;
+    if (is_bitwise && (is_unbounded(left, width) || is_unbounded(right, width))) {
+        return unbounded_bitwise(operation, width, left, right);
+    }
+    Computed computed = integer_apply(operation, is_signed, width, left, right);
+    bool is_quotient = operation == OPERATOR_DIVIDE || operation == OPERATOR_SHIFT_RIGHT;
+    if (!term_is_true(computed.fits) || (is_quotient && is_signed && is_unbounded(left, width))) {
+        computed.value = integer_of_type(computed.value.term, width, true);
+    }
+    computed.fits = term_true();
+    return computed;
 }

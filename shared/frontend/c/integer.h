@@ -61,3 +61,12 @@ Integer integer_choice(Term condition, Integer then, Integer otherwise);
 /* `width` is that of the operands. */
 Computed integer_apply(Operator operation, bool is_signed, unsigned width, Integer left,
                        Integer right);
+
+/* For liveness, a signed int or anything wider has no bounds. A range that is all of such a type
+ * then stands for all integers. This is the condition that the value lies outside the type. */
+Term integer_has_outgrown(Integer integer, unsigned width);
+
+/* As integer_apply, on such integers. `fits` says where the result is known, which is everywhere
+ * but in a bit operation on two operands that have outgrown their type. */
+Computed integer_apply_unbounded(Operator operation, bool is_signed, unsigned width, Integer left,
+                                 Integer right);

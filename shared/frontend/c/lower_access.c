@@ -235,6 +235,20 @@ static void write_place(Lowering *lowering, const Place *place, Value value) {
     }
 }
 
+/* For liveness a signed integer has no bounds, but a region that is not signed would wrap it. */
+static void bar_outgrown(Lowering *lowering, const Place *place, Term guard, unsigned width) {
+    const Region *region = region_at(&lowering->regions, place->region);
+    Reading reading = lowering->op->reading;
+    Value value = value_of(lowering, lowering->op->b);
+    bool is_mixed = region->has_pieces || region->targets.count > 0;
+    bool may_be_signed = reading == READING_SIGNED || (reading == READING_UNKNOWN && is_mixed);
+    if (is_asked(lowering, PROPERTIES_LIVENESS) && !region->is_signed && may_be_signed) {
+        add_failure(lowering, 0, term_and(guard, integer_has_outgrown(value.number, width)),
+                    "a signed integer that outgrows its type, in memory that is also used as "
+                    "another type");
+    }
+}
+
 /* A temporary that fits what any of the places holds. */
 static Value new_result(Lowering *lowering, const GArray *places) {
     unsigned width = flat_width(lowering->flat, lowering->op->result);
@@ -262,6 +276,7 @@ static void access_place(Lowering *lowering, const Place *place, bool is_only, L
             add_note(lowering, (Note){0});
         }
     } else {
+        bar_outgrown(lowering, place, term_and(guard, defined), width);
         note_value(lowering, value_of(lowering, op->b), width, op->reading);
         write_place(lowering, place, value_of(lowering, op->b));
     }

@@ -37,13 +37,31 @@ Term condition_of(Lowering *lowering, RegisterId id) {
     return integer_is_nonzero(number_of(lowering, id), flat_width(lowering->flat, id));
 }
 
+/* Signed integers have no bounds here, so nothing overflows. Where the result is not known, it is a
+ * guess; that is a choice and no branch, so that a result which nobody tests can be pruned. */
+static Value compute_unbounded(Lowering *lowering, Integer left, Integer right) {
+    const Op *op = lowering->op;
+    Computed computed = integer_apply_unbounded(op->operation, op->is_signed,
+                                                flat_width(lowering->flat, op->a), left, right);
+    advance(lowering, NULL, computed.defined);
+    if (term_is_true(computed.fits)) {
+        return (Value){NULL, computed.value};
+    }
+    Value result = new_temporary(lowering, computed.value, flat_width(lowering->flat, op->a), NULL);
+    Term guess = new_input(lowering, VARIABLE_GUESS, NUMBER_MIN, NUMBER_MAX, 0);
+    assign(lowering, result.number.term->symbol.variable,
+           term_choice(computed.fits, computed.value.term, guess));
+    advance(lowering, NULL, NULL);
+    return result;
+}
+
 static Value compute_numbers(Lowering *lowering, Integer left, Integer right) {
+    if (is_asked(lowering, PROPERTIES_LIVENESS)) {
+        return compute_unbounded(lowering, left, right);
+    }
     const Op *op = lowering->op;
     Computed computed =
         integer_apply(op->operation, op->is_signed, flat_width(lowering->flat, op->a), left, right);
-    if (is_asked(lowering, PROPERTIES_LIVENESS)) {
-        computed.fits = term_true();
-    }
     add_failure(lowering, PROPERTY_NO_OVERFLOW, term_and(computed.defined, term_not(computed.fits)),
                 "signed integer overflow");
     advance(lowering, NULL, term_and(computed.defined, computed.fits));
@@ -141,6 +159,24 @@ static Value subtract_addresses(Lowering *lowering, Value left, Value right, uns
     return value_or_guess(lowering, is_same, value, width, NULL);
 }
 
+/* Signed arithmetic can overflow where the value is a number after all. It then wraps, which is
+ * wrong for liveness. */
+static void check_moved_numbers(Lowering *lowering, Value left, Value right, unsigned width) {
+    const Op *op = lowering->op;
+    if (!op->is_signed || !is_asked(lowering, PROPERTY_NO_OVERFLOW | PROPERTIES_LIVENESS)) {
+        return;
+    }
+    Term fits = integer_apply(op->operation, true, width, left.number, right.number).fits;
+    Term are_numbers = term_and(term_is(object_of(left), 0), term_is(object_of(right), 0));
+    Term overflows = term_and(are_numbers, term_not(fits));
+    if (is_asked(lowering, PROPERTIES_LIVENESS)) {
+        add_failure(lowering, 0, overflows,
+                    "a signed integer that outgrows its type, and may also hold a pointer");
+    } else {
+        add_failure(lowering, PROPERTY_NO_OVERFLOW, overflows, "signed integer overflow");
+    }
+}
+
 static Value computed_value(Lowering *lowering) {
     const Op *op = lowering->op;
     Value left = value_of(lowering, op->a);
@@ -157,13 +193,7 @@ static Value computed_value(Lowering *lowering) {
         return address_or_number(left.object, left.number.term, number, new_width);
     }
     case ADDRESS_MOVED:
-        /* Signed arithmetic can overflow where the value is a number after all. */
-        if (op->is_signed && is_asked(lowering, PROPERTY_NO_OVERFLOW)) {
-            Term fits = integer_apply(op->operation, true, width, left.number, right.number).fits;
-            Term are_numbers = term_and(term_is(object_of(left), 0), term_is(object_of(right), 0));
-            add_failure(lowering, PROPERTY_NO_OVERFLOW, term_and(are_numbers, term_not(fits)),
-                        "signed integer overflow");
-        }
+        check_moved_numbers(lowering, left, right, width);
         return move_address(lowering, left, right, width);
     case ADDRESS_DISTANCE: return subtract_addresses(lowering, left, right, width);
     case ADDRESS_LOW_BITS: return compute_numbers(lowering, left.number, right.number);

@@ -50,7 +50,6 @@ char *getenv(const char *name) {
 }
 
 /* See shared/frontend/temporal.h. */
-void __facet_watch_atoms(void);
 
 static void run_atom(void *self, void *atom, void *argument) {
     if (((bool (*)(void))atom)()) {
@@ -61,9 +60,6 @@ static void run_atom(void *self, void *atom, void *argument) {
 void __facet_watch(bool (*atom)(void)) { __facet_spawn(run_atom, NULL, (void *)atom, NULL); }
 
 void __facet_start(int (*main)(int, char **, char **), int parameter_count, int argv_reach) {
-    if (USES(__facet_watch_atoms)) {
-        __facet_watch_atoms();
-    }
     if (parameter_count == 0) {
         main(1, NULL, NULL);
     } else {
