@@ -1,7 +1,7 @@
 #include "portfolio/explore/run.h"
 
 /* A thread that is never pre-empted might loop for ever. */
-enum { RARELY = 512, FEW_THREADS = 16, MAX_CAST = 5 };
+enum { RARELY = 512, FEW_THREADS = 16, MAX_CAST = 5, FIRST_STEPS = 2 };
 
 void run_init(Run *run, Walk *walk) {
     *run = (Run){.walk = walk, .circle = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
@@ -158,6 +158,18 @@ static void seat_all(Run *run) {
     run->cursor = run->idle_rounds = 0;
 }
 
+/* Threads that split a job collide where one's part ends and the next one's begins. So of two that
+ * were created in a row, one is held back at its start while the other runs to its end. */
+static void seat_neighbours(Run *run) {
+    Dice *dice = run->walk->dice;
+    uint32_t first = 1 + dice_below(dice, run->walk->world->thread_count - 2);
+    g_array_set_size(run->circle, 3);
+    *seat(run, 1) = first;
+    *seat(run, 2) = first + 1;
+    run->cursor = 1 + dice_below(dice, 2);
+    run->style.held_step = dice_below(dice, FIRST_STEPS);
+}
+
 /* Of a crowd, only the first thread and a few others move: most bugs need no more. */
 static void seat_cast(Run *run) {
     Dice *dice = run->walk->dice;
@@ -172,6 +184,9 @@ static void seat_cast(Run *run) {
         g_array_append_val(run->circle, thread);
     }
     run->cursor = dice_below(dice, run->circle->len);
+    if (count > 2 && dice_one_in(dice, 8)) {
+        seat_neighbours(run);
+    }
     run->held = NO_ID;
     run->is_atomic = false;
     run->idle_rounds = 0;

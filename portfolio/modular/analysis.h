@@ -138,6 +138,9 @@ State *threads_first_state(const Analysis *analysis);
 void threads_start_child(Analysis *analysis, const State *parent, const Action *action,
                          ClaimSet handed_over);
 
+/* Before a STEP_CREATE: if many cells lie before a constant argument, drops the facts on them. */
+void threads_forget_handed_cells(Facts *facts, const Action *create);
+
 /* Notes how the threads of the routine that was just interpreted may finish. */
 void threads_note_ends(Analysis *analysis);
 

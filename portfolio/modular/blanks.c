@@ -101,6 +101,17 @@ static const GPtrArray *sources_of(const Analysis *analysis, Term index) {
     return known;
 }
 
+static bool has_fresh_source(const Analysis *analysis, const GPtrArray *sources) {
+    for (guint i = 0; i < sources->len; i++) {
+        Term source = sources->pdata[i];
+        if (source->kind == TERM_VARIABLE &&
+            model_variable(analysis->model, source)->kind == VARIABLE_FRESH) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void consider(Analysis *analysis, Term field) {
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     for (StepId id = 0; id < analysis->program->steps->len; id++) {
@@ -120,6 +131,9 @@ static void consider(Analysis *analysis, Term field) {
                 g_ptr_array_extend(sources, (GPtrArray *)own, NULL, NULL);
             }
         }
+    }
+    if (!has_fresh_source(analysis, sources)) {
+        return;
     }
     Resource *resource = claims_resource(analysis->claims, field);
     resource->admits[CLAIM_BLANK] = true;

@@ -115,6 +115,32 @@ static void guess_goals_on_arguments(const Analysis *analysis, const Routine *ro
     }
 }
 
+static bool is_cell_before(Term form, Term argument) {
+    return form->kind == TERM_SELECT && term_is_constant(form->arguments[1]) &&
+           form->arguments[1]->value < argument->value;
+}
+
+/* In an unrolled loop the parent would know one more cell in each round, and each step would cost
+ * more than the last. */
+void threads_forget_handed_cells(Facts *facts, const Action *create) {
+    enum { MANY_CELLS = 17 }; /* more than the threads that get a routine each */
+    for (guint i = 0; i < create->arguments->len; i++) {
+        Term argument = create->arguments->pdata[i];
+        if (argument == NULL || !term_is_constant(argument)) {
+            continue;
+        }
+        unsigned count = 0;
+        for (uint32_t j = 0; j < facts->count; j++) {
+            count += is_cell_before(facts->items[j].form, argument);
+        }
+        for (uint32_t j = facts->count; count >= MANY_CELLS && j-- > 0;) {
+            if (is_cell_before(facts->items[j].form, argument)) {
+                facts_remove(facts, facts->items[j].form);
+            }
+        }
+    }
+}
+
 void threads_start_child(Analysis *analysis, const State *parent, const Action *action,
                          ClaimSet handed_over) {
     RoutineId started = action->step->started;

@@ -152,6 +152,10 @@ static void take_step(Analysis *analysis, State *state, const Action *action) {
     const Step *step = action->step;
     ClaimSet held = state->claims;
     ClaimSet handed_over = 0;
+    if (step->kind == STEP_CREATE &&
+        !program_routine(analysis->program, step->started)->is_single) {
+        threads_forget_handed_cells(state->facts, action);
+    }
     if (analysis->is_recording) {
         interference_record(analysis, state, action);
     }

@@ -4,7 +4,7 @@
 
 #include "portfolio/modular/facts/candidates.h"
 
-enum { MAX_RELATIONS = 12, MAX_GAPS = 16 };
+enum { MAX_RELATIONS = 12, FEW_FORMULAS = 4 };
 
 static Number join_bound(const Join *join, Term form, Number before, Number hull, Number none) {
     if (hull == before) {
@@ -17,12 +17,14 @@ static Number join_bound(const Join *join, Term form, Number before, Number hull
     return form->kind == TERM_SUM && is_huge(bound) ? none : bound;
 }
 
-static unsigned count_formulas_on(const Facts *facts, Term atom) {
-    unsigned count = 0;
+/* The many gaps between evenly spaced values say no more than their stride does. */
+static bool is_idle_gap(const Facts *facts, Term form, Number width) {
+    unsigned formulas = 0;
     for (uint32_t i = 0; i < facts->count; i++) {
-        count += fact_is_formula(&facts->items[i]) && has_part(facts->items[i].form, atom);
+        formulas += fact_is_formula(&facts->items[i]);
     }
-    return count;
+    return formulas >= FEW_FORMULAS &&
+           interval_is_point(facts_range(facts, term_mod(form, term_integer(width))));
 }
 
 /* Between two ranges of an atom lies a stride, or at least a gap. */
@@ -37,7 +39,7 @@ static void keep_gap(Join *join, const Candidate *candidate) {
     if (shift_of(candidate) != 0 && above - below <= MAX_SLOPE) {
         facts_bound(join->result, term_mod(form, term_integer(above - below)),
                     interval_point(number_mod(below, above - below)));
-    } else if (count_formulas_on(join->result, form) < MAX_GAPS) {
+    } else if (!is_idle_gap(join->result, form, above - below)) {
         facts_assume(join->result, term_or(term_at_most(form, term_integer(below)),
                                            term_at_most(term_integer(above), form)));
     }

@@ -1,6 +1,8 @@
 // Each thread finds in its own struct what the parent put there before the create.
 // expect: TRUE with --strategy engine=modular,effort=thorough
 // expect: UNKNOWN(incomplete with --strategy engine=modular,effort=thorough -D BROKEN=1
+// expect: TRUE with --strategy engine=modular -D THREADS=100
+// expect: UNKNOWN(incomplete with --strategy engine=modular -D THREADS=100 -D BROKEN=1
 // expect: FALSE(no-overflow) with -D BROKEN=1
 #include <limits.h>
 #include <pthread.h>
@@ -9,7 +11,9 @@
 #define BROKEN 0
 #endif
 
-enum { THREADS = 200 };
+#ifndef THREADS
+#define THREADS 200
+#endif
 
 struct job {
     int id, result;
