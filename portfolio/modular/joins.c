@@ -10,13 +10,18 @@
 
 enum { MAX_LOOK_BACK = 8 };
 
+/* A step that draws a fresh id, for a create that is that step or is bound to follow it. */
+typedef struct {
+    const Step *step, *create;
+    Term id;
+    Term marks; /* the array in which joins look for the marks of these ids; NULL at first */
+} Draw;
+
 typedef struct {
     const Model *model;
     const Program *program;
     StepId *only_arrival; /* by location */
-    const Step **creates; /* by step: the create that is bound to follow, with the id drawn here */
-    Term *drawn;          /* by step: that id, a fresh input */
-    Term *marks;          /* by create: the array that holds the marks of its threads */
+    GArray *draws;        /* Draw */
     /* The join in hand. */
     const Step *join;
     Term join_marks;
@@ -34,7 +39,7 @@ static const Step *step_before(const Tracer *tracer, const Step *step) {
         }
     }
     StepId id = tracer->only_arrival[step->from];
-    return id != NO_ID && program_step(program, id)->kind == STEP_MOVE ? program_step(program, id)
+    return id != NO_ID && program_step(program, id)->kind != STEP_JOIN ? program_step(program, id)
                                                                        : NULL;
 }
 
@@ -67,8 +72,7 @@ static void note_draw(Tracer *tracer, const Step *create) {
     const Step *step = create;
     for (unsigned i = 0; step != NULL && i < MAX_LOOK_BACK; i++) {
         if (is_fresh(tracer->program, id)) {
-            tracer->creates[step->id] = create;
-            tracer->drawn[step->id] = id;
+            g_array_append_vals(tracer->draws, &(Draw){step, create, id, NULL}, 1);
             return;
         }
         step = look_back(tracer, step, &id);
@@ -110,12 +114,17 @@ static Term marks_set_by(const Program *program, const Step *step, Term id) {
     return NULL;
 }
 
-/* All joins that may name a thread of this create must look for marks in one array. */
-static bool may_take(Tracer *tracer, const Step *create) {
-    Term *marks = &tracer->marks[create->id];
-    *marks = *marks != NULL ? *marks : tracer->join_marks;
-    return *marks == tracer->join_marks &&
-           joins_match_results(tracer->program, create, tracer->join);
+/* All joins that may name the threads of a draw must look for marks in one array. */
+static bool may_take(const Tracer *tracer, const Step *step, Term fresh) {
+    for (guint i = 0; i < tracer->draws->len; i++) {
+        Draw *draw = &g_array_index(tracer->draws, Draw, i);
+        if (draw->step == step && draw->id == fresh) {
+            draw->marks = draw->marks != NULL ? draw->marks : tracer->join_marks;
+            return draw->marks == tracer->join_marks &&
+                   joins_match_results(tracer->program, draw->create, tracer->join);
+        }
+    }
+    return false;
 }
 
 static bool holds_only_ids(Tracer *tracer, VariableId variable);
@@ -131,8 +140,8 @@ static bool is_id(Tracer *tracer, const Step *step, Term value) {
     case TERM_CHOICE:
         return is_id(tracer, step, value->arguments[1]) && is_id(tracer, step, value->arguments[2]);
     case TERM_VARIABLE:
-        if (step != NULL && value == tracer->drawn[step->id]) {
-            return may_take(tracer, tracer->creates[step->id]);
+        if (is_fresh(tracer->program, value)) {
+            return may_take(tracer, step, value);
         }
         return !g_hash_table_add(tracer->followed, (void *)value) ||
                holds_only_ids(tracer, value->symbol.variable);
@@ -192,11 +201,9 @@ bool *joins_find_certain(const Model *model) {
     guint count = program->steps->len;
     bool *certain = g_new0(bool, count + 1);
     g_autofree StepId *only_arrival = only_arrivals(program);
-    g_autofree const Step **creates = g_new0(const Step *, count);
-    g_autofree Term *drawn = g_new0(Term, count);
-    g_autofree Term *marks = g_new0(Term, count);
+    g_autoptr(GArray) draws = g_array_new(FALSE, FALSE, sizeof(Draw));
     g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL);
-    Tracer tracer = {model, program, only_arrival, creates, drawn, marks, .followed = followed};
+    Tracer tracer = {model, program, only_arrival, draws, .followed = followed};
     for (StepId id = 0; id < count; id++) {
         const Step *step = program_step(program, id);
         if (step->kind == STEP_CREATE && step->thread_id_length == 1) {

@@ -15,7 +15,7 @@
 int __VERIFIER_nondet_int(void);
 
 pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-pthread_t ids[1000];
+pthread_t ids[1000], helpers[1000];
 
 void *work(void *place) {
     pthread_mutex_lock(&mutex);
@@ -36,6 +36,7 @@ int main(void) {
     }
     for (int i = 0; i < count; i++) {
         pthread_create(&ids[i], NULL, work, &ids[i]);
+        pthread_create(&helpers[i], NULL, work, NULL);
     }
     if (BROKEN == 1) {
         pthread_mutex_lock(&mutex);
@@ -44,6 +45,7 @@ int main(void) {
         if (BROKEN != 3 || i != 1) {
             pthread_join(ids[i], NULL);
         }
+        pthread_join(helpers[i], NULL);
     }
     pthread_exit(NULL);
 }
