@@ -29,7 +29,10 @@ static Term never_negative(const void *context G_GNUC_UNUSED, Term term) {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     term_collect_variables(term, variables);
     for (guint i = 0; i < variables->len; i++) {
-        variables->pdata[i] = (void *)term_at_most(term_integer(0), variables->pdata[i]);
+        Term variable = variables->pdata[i]; /* of any sort, if it comes from a certificate */
+        variables->pdata[i] =
+            (void *)(variable->sort == SORT_INTEGER ? term_at_most(term_integer(0), variable)
+                                                    : term_true());
     }
     return term_all(variables->len, (const Term *)variables->pdata);
 }

@@ -115,7 +115,7 @@ static bool attach_atoms(const Task *task, Program *program, GError **error) {
             g_set_error(
                 error, INPUT_ERROR, 0,
                 "%s:%u:%u: an atom must be an expression over a C program's globals, without "
-                "side effects, inputs or loops",
+                "side effects, inputs, loops or floating point",
                 position.file, position.line, position.column);
             return false;
         }

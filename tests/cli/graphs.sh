@@ -12,6 +12,12 @@ for name in compute_server mutual_exclusion; do
   exits 20 "$FACET" check --certificate damaged.json "$graphs/$name.dbp"
 done
 
+# A rule that splits on a Boolean, which no counter is.
+exits 0 "$FACET" verify --certificate proof.json "$graphs/compute_server.dbp"
+jq '.parts[0].rules = [{split: [1, 1, 1, 1, 1, 0, 0, 0, 1]}]' proof.json >damaged.json
+"$FACET" check --certificate damaged.json "$graphs/compute_server.dbp" >verdict.txt || true
+says verdict.txt 'certificate rejected: the ranking functions'
+
 exits 0 "$FACET" draw --out pictures "$graphs/treiber_stack_broken.dbp"
 says pictures/invariant.dot 'label="graph 0"'
 grep -q 'compare-and-swap succeeds' pictures/counters.dot || fail "the counter system lacks a rule"
