@@ -160,8 +160,13 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--count", type=int, default=2000)
     parser.add_argument("--cpu", default="1", help="seconds for each run")
     parser.add_argument("--engines", default=",".join(ENGINES))
-    parser.add_argument("--all-every", type=int, default=1, metavar="N",
-                        help="run all engines on every N-th mutant that the first does not refute")  # fmt: skip
+    parser.add_argument(
+        "--all-every",
+        type=int,
+        default=1,
+        metavar="N",
+        help="run all engines on every N-th mutant that the first does not refute",
+    )
     parser.add_argument("--keep", help="an existing folder in which to leave the mutants")
     return parser.parse_args()
 
