@@ -34,9 +34,6 @@ Value value_from_number(Number number);
 /* Connectives on Booleans that may be symbolic. */
 Value value_not(Value value);
 Value value_and(Value left, Value right);
-static inline Value value_or(Value left, Value right) {
-    return value_not(value_and(value_not(left), value_not(right)));
-}
 
 /* Whether two integers or two Booleans are equal. */
 Value value_same(Value left, Value right, Sort sort);

@@ -114,7 +114,10 @@ char *graph_proof_text(const RewriteSystem *system, const GraphProof *proof) {
     for (guint i = 0; i < MIN(proof->uses->len, MAX_PRINTED_FUNCTIONS); i++) {
         const RuleUse *use = &g_array_index(proof->uses, RuleUse, i);
         g_string_append_printf(text, "graph %u: %s ", use->node,
-                               use->rule == RULE_SPLIT ? "cases on" : "ranking function");
+                               use->rule == RULE_SPLIT ? "cases on"
+                               : use->rule == RULE_UNION
+                                   ? "a union of ranking functions, the first being"
+                                   : "ranking function");
         counter_system_print(text, use->terms->pdata[0]);
         g_string_append_c(text, '\n');
     }

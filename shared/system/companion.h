@@ -1,4 +1,4 @@
-/* The files that are built and installed with facet: so far, its MPI module. */
+/* The files that are built and installed with facet, such as its MPI module. */
 #pragma once
 
 /* The path, which the caller frees: beside the running program, else in ../lib/facet from there,

@@ -228,7 +228,7 @@ static bool bound_choice(Facts *facts, Term choice, Interval range) {
     return false;
 }
 
-static void bound_normal(Facts *facts, Term term, Interval range, bool insists) {
+static void bound_normal(Facts *facts, Term term, Interval range) {
     Linear linear = linear_of(term);
     if (linear.form == NULL) {
         facts->is_contradictory |= !interval_contains(range, linear.constant);
@@ -244,7 +244,6 @@ static void bound_normal(Facts *facts, Term term, Interval range, bool insists) 
     }
     Interval news = {both.low > known.low ? both.low : NUMBER_MIN,
                      both.high < known.high ? both.high : NUMBER_MAX};
-    news = insists ? range : news;
     if (interval_is_everything(news) || !form_is_modest(form) ||
         (form->kind == TERM_CHOICE && bound_choice(facts, form, both))) {
         return;
@@ -254,13 +253,7 @@ static void bound_normal(Facts *facts, Term term, Interval range, bool insists) 
 
 void facts_bound(Facts *facts, Term term, Interval range) {
     if (!facts->is_contradictory && !interval_is_everything(range)) {
-        bound_normal(facts, facts_normalise(facts, term), range, false);
-    }
-}
-
-void facts_insist(Facts *facts, Term form, Interval range) {
-    if (!facts->is_contradictory) {
-        bound_normal(facts, facts_normalise(facts, form), range, true);
+        bound_normal(facts, facts_normalise(facts, term), range);
     }
 }
 
@@ -268,9 +261,9 @@ void facts_insist(Facts *facts, Term form, Interval range) {
 static bool assume_sign(Facts *facts, Term term) {
     Interval range = facts_estimate(facts, term);
     if (range.low >= 0) {
-        bound_normal(facts, term, (Interval){1, NUMBER_MAX}, false);
+        bound_normal(facts, term, (Interval){1, NUMBER_MAX});
     } else if (range.high <= 0) {
-        bound_normal(facts, term, (Interval){NUMBER_MIN, -1}, false);
+        bound_normal(facts, term, (Interval){NUMBER_MIN, -1});
     }
     return range.low >= 0 || range.high <= 0;
 }
@@ -283,9 +276,9 @@ static void assume_normal(Facts *facts, Term formula) {
             facts_assume(facts, formula->arguments[i]);
         }
     } else if (formula->kind == TERM_IS_ZERO) {
-        bound_normal(facts, formula->arguments[0], interval_point(0), false);
+        bound_normal(facts, formula->arguments[0], interval_point(0));
     } else if (formula->kind == TERM_AT_MOST_ZERO) {
-        bound_normal(facts, formula->arguments[0], (Interval){NUMBER_MIN, 0}, false);
+        bound_normal(facts, formula->arguments[0], (Interval){NUMBER_MIN, 0});
     } else if (formula->kind != TERM_NOT || formula->arguments[0]->kind != TERM_IS_ZERO ||
                !assume_sign(facts, formula->arguments[0]->arguments[0])) {
         facts_insert(facts, (Fact){.form = formula});

@@ -48,9 +48,6 @@ void facts_add_all(Facts *facts, const Facts *others);
 /* Adds those of `others` that meet `mask` (see term_variable_bit). */
 void facts_add_within(Facts *facts, const Facts *others, uint64_t mask);
 
-/* Bounds a term that is in normal form, even if the bounds of its atoms imply as much. */
-void facts_insist(Facts *facts, Term form, Interval range);
-
 /* Adds a fact as it stands. It must not mention the pivot of another, nor they its pivot. */
 void facts_insert(Facts *facts, Fact fact);
 
