@@ -6,16 +6,17 @@
 
 enum { MAX_VALUES = 16 };
 
-static guint state_hash(gconstpointer key) {
-    const State *state = key;
+static guint compute_hash(const State *state) {
     uint64_t hash = 0;
     for (size_t offset = offsetof(State, drawn); offset < state->size; offset += sizeof hash) {
         uint64_t word = 0;
         memcpy(&word, (const char *)state + offset, sizeof word);
-        hash = (hash ^ word ^ (hash >> 32U)) * UINT64_C(0x9E3779B97F4A7C15);
+        hash = ((hash << 7U) | (hash >> 57U)) + word;
     }
-    return (guint)(hash >> 32U);
+    return (guint)((hash * UINT64_C(0x9E3779B97F4A7C15)) >> 32U);
 }
+
+static guint state_hash(gconstpointer key) { return ((const State *)key)->hash; }
 
 static gboolean state_equal(gconstpointer left, gconstpointer right) {
     const State *first = left;
@@ -32,6 +33,7 @@ static State *successor(const State *state, const OracleMove *move) {
 }
 
 static void add_state(Oracle *oracle, State *state) {
+    state->hash = compute_hash(state);
     if (g_hash_table_contains(oracle->seen, state)) {
         g_free(state);
     } else {
@@ -64,6 +66,9 @@ static Term read_variable(Term variable, void *context) {
 }
 
 Term oracle_evaluate(const Oracle *oracle, const State *state, const OracleMove *move, Term term) {
+    if (term_is_constant(term)) {
+        return term;
+    }
     Term value = term_substitute(term, read_variable, &(Reading){oracle, state, move});
     assert(term_is_constant(value) || sort_dimensions(value->sort) > 0);
     return value;

@@ -25,6 +25,7 @@ typedef struct State State;
 struct State {
     const State *parent;
     OracleMove arrival;
+    guint hash;
     size_t size; /* in bytes */
     uint32_t drawn;
     uint32_t thread_count;

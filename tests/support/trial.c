@@ -8,15 +8,9 @@
 #include <unistd.h>
 
 #include "shared/run/replay.h"
+#include "shared/system/json.h"
 
-enum { MAX_PROOF_BYTES = 1 << 24, CHECK_TIME_FACTOR = 4, FALSE_TRIPLES = 8 };
-
-/* In memory that the children share with their parent. */
-typedef struct {
-    TrialResult result;
-    size_t proof_size;
-    char proof[MAX_PROOF_BYTES];
-} Report;
+enum { CHECK_TIME_FACTOR = 4, FALSE_TRIPLES = 8 };
 
 typedef struct {
     Port port;
@@ -24,10 +18,9 @@ typedef struct {
     unsigned triples_left;
 } TrialPort;
 
-static void blame(Report *report, const char *fault, const char *detail) {
-    report->result.is_fault = true;
-    g_snprintf(report->result.text, sizeof report->result.text, "%s%s", fault,
-               detail != NULL ? detail : "");
+static void blame(TrialResult *result, const char *fault, const char *detail) {
+    result->is_fault = true;
+    g_snprintf(result->text, sizeof result->text, "%s%s", fault, detail != NULL ? detail : "");
 }
 
 static void ignore_triple(Port *port G_GNUC_UNUSED, const Triple *triple G_GNUC_UNUSED) {}
@@ -50,50 +43,85 @@ static void receive_false_triples(Port *port, GArray *triples) {
     }
 }
 
-static void search(const Trial *trial, Report *report) {
+/* SIGPROF ends the process after that much more processor time; 0 is never. */
+static void die_after(unsigned processor_ms) {
+    struct timeval limit = {processor_ms / 1000, (suseconds_t)(processor_ms % 1000) * 1000};
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = limit}, NULL);
+}
+
+static void judge_counterexample(const Trial *trial, const Schedule *run, TrialResult *result) {
+    Replay replayed = replay(trial->program, run, NULL, NULL);
+    if (replayed.status != REPLAY_VIOLATION) {
+        blame(result, "its counterexample does not replay: ", replayed.reason);
+    } else if ((replayed.violated & trial->answer->violated) == 0) {
+        blame(result, "its counterexample replays, but the oracle finds no such error", NULL);
+    }
+}
+
+/* Searches the next part. If that is proved, appends its proof to `proofs`. */
+static TrialResult search(const Trial *trial, json_t *proofs) {
     TrialPort port = {{.send = ignore_triple,
                        .receive = receive_false_triples,
                        .count = ignore_count,
                        .yield = ignore_yield,
                        .bar_true = ignore_reason,
-                       .wants_proof = true},
+                       .wants_proof = !trial->skips_proof},
                       trial,
                       trial->gets_false_triples ? FALSE_TRIPLES : 0};
-    Outcome outcome = trial->strategy.engine->search(trial->program, &trial->strategy, &port.port);
+    Strategy strategy = trial->strategy;
+    strategy.part = (uint32_t)json_array_size(proofs);
+    die_after(trial->processor_ms);
+    Outcome outcome = strategy.engine->search(trial->program, &strategy, &port.port);
+    TrialResult result = {.verdict = outcome.verdict};
     if (outcome.verdict == VERDICT_UNKNOWN) {
-        g_strlcpy(report->result.text, outcome.reason != NULL ? outcome.reason : "no reason",
-                  sizeof report->result.text);
+        g_strlcpy(result.text, outcome.reason != NULL ? outcome.reason : "no reason",
+                  sizeof result.text);
     } else if (outcome.verdict == VERDICT_FALSE) {
-        Replay run = replay(trial->program, outcome.counterexample, NULL, NULL);
-        if (run.status != REPLAY_VIOLATION) {
-            blame(report, "its counterexample does not replay: ", run.reason);
-        } else if ((run.violated & trial->answer->violated) == 0) {
-            blame(report, "its counterexample replays, but the oracle finds no such error", NULL);
+        judge_counterexample(trial, outcome.counterexample, &result);
+    } else if (json_array_append_new(proofs, trial->skips_proof ? json_null() : outcome.proof)) {
+        blame(&result, "TRUE without a proof", NULL);
+    }
+    return result;
+}
+
+static void check(const Trial *trial, const json_t *proofs, TrialResult *result) {
+    Strategy strategy = trial->strategy;
+    bool passes_for_broken = trial->broken != NULL;
+    for (strategy.part = 0; strategy.part < strategy.part_count; strategy.part++) {
+        const json_t *proof = json_array_get(proofs, strategy.part);
+        die_after(trial->processor_ms * CHECK_TIME_FACTOR);
+        const char *objection = strategy.engine->check(trial->program, &strategy, proof);
+        if (objection != NULL) {
+            blame(result, "its own proof is rejected: ", objection);
+            return;
         }
-    } else if (outcome.proof == NULL) {
-        blame(report, "TRUE without a proof", NULL);
-    } else {
-        report->proof_size = json_dumpb(outcome.proof, report->proof, MAX_PROOF_BYTES,
-                                        JSON_COMPACT | JSON_ENCODE_ANY);
+        passes_for_broken =
+            passes_for_broken && strategy.engine->check(trial->broken, &strategy, proof) == NULL;
     }
-    report->result.verdict = outcome.verdict;
-}
-
-static void check(const Trial *trial, Report *report) {
-    const Engine *engine = trial->strategy.engine;
-    json_t *proof =
-        json_loadb(report->proof, MIN(report->proof_size, MAX_PROOF_BYTES), JSON_DECODE_ANY, NULL);
-    const char *objection = engine->check(trial->program, &trial->strategy, proof);
-    if (objection != NULL) {
-        blame(report, "its own proof is rejected: ", objection);
-    } else if (trial->broken != NULL && trial->strategy.part_count == 1 &&
-               engine->check(trial->broken, &trial->strategy, proof) == NULL) {
-        blame(report, "its proof is also accepted for a program that fails", NULL);
+    if (passes_for_broken) {
+        blame(result, "its proof is also accepted for a program that fails", NULL);
     }
 }
 
-static void run_in_child(void (*job)(const Trial *trial, Report *report), const Trial *trial,
-                         unsigned processor_ms, Report *report) {
+TrialResult trial_run_here(const Trial *trial) {
+    g_autoptr(json_t) proofs = json_array();
+    TrialResult result = {.verdict = VERDICT_TRUE};
+    while (json_array_size(proofs) < trial->strategy.part_count && !result.is_fault &&
+           result.verdict == VERDICT_TRUE) {
+        result = search(trial, proofs);
+    }
+    if (result.verdict == VERDICT_TRUE &&
+        (trial->answer->violated != 0 || trial->answer->reaches_unsupported)) {
+        blame(&result, "WRONG TRUE", NULL);
+    }
+    if (result.verdict == VERDICT_TRUE && !result.is_fault && !trial->skips_proof) {
+        check(trial, proofs, &result);
+    }
+    die_after(0);
+    return result;
+}
+
+bool trial_shelter(void (*job)(void *context), void *context, TrialResult *end) {
     (void)fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
@@ -102,48 +130,46 @@ static void run_in_child(void (*job)(const Trial *trial, Report *report), const 
         for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
             (void)signal(fatal[i], SIG_DFL);
         }
-        struct timeval limit = {processor_ms / 1000, (suseconds_t)(processor_ms % 1000) * 1000};
-        setitimer(ITIMER_PROF, &(struct itimerval){.it_value = limit}, NULL);
-        job(trial, report);
+        job(context);
+        (void)fflush(NULL);
         _exit(0);
     }
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) != child) {
-        blame(report, "no process: ", g_strerror(errno));
-    } else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) {
-        g_strlcpy(report->result.text, "timeout", sizeof report->result.text);
-    } else if (status != 0) {
-        blame(report, job == check ? "its check crashed: " : "it crashed: ",
-              WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "exit");
+        g_error("no process: %s", g_strerror(errno));
     }
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) {
+        *end = (TrialResult){.text = "timeout"};
+    } else if (status != 0) {
+        *end = (TrialResult){0};
+        blame(end, "it crashed: ", WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "exit");
+    }
+    return status == 0;
 }
 
-static TrialResult run_part(const Trial *trial) {
-    Report *report =
-        mmap(NULL, sizeof *report, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (report == MAP_FAILED) {
+void *trial_shared_memory(size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
         g_error("mmap: %s", g_strerror(errno));
     }
-    run_in_child(search, trial, trial->processor_ms, report);
-    if (report->result.verdict == VERDICT_TRUE && !report->result.is_fault) {
-        run_in_child(check, trial, trial->processor_ms * CHECK_TIME_FACTOR, report);
-    }
-    TrialResult result = report->result;
-    munmap(report, sizeof *report);
-    return result;
+    return memory;
+}
+
+typedef struct {
+    const Trial *trial;
+    TrialResult result;
+} Errand;
+
+static void run_errand(void *context) {
+    Errand *errand = context;
+    errand->result = trial_run_here(errand->trial);
 }
 
 TrialResult trial_run(const Trial *trial) {
-    TrialResult result = {.verdict = VERDICT_TRUE};
-    Trial share = *trial;
-    for (share.strategy.part = 0; share.strategy.part < trial->strategy.part_count &&
-                                  result.verdict == VERDICT_TRUE && !result.is_fault;
-         share.strategy.part++) {
-        result = run_part(&share);
-    }
-    if (result.verdict == VERDICT_TRUE &&
-        (trial->answer->violated != 0 || trial->answer->reaches_unsupported)) {
-        result = (TrialResult){VERDICT_TRUE, true, "WRONG TRUE"};
-    }
+    Errand *errand = trial_shared_memory(sizeof *errand);
+    errand->trial = trial;
+    trial_shelter(run_errand, errand, &errand->result);
+    TrialResult result = errand->result;
+    munmap(errand, sizeof *errand);
     return result;
 }

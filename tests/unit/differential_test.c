@@ -15,12 +15,16 @@
 
 enum { MAX_STATES = 4 * GENERATED_STATES, MAX_FAULTS = 10, LEAST_DECIDED_PERCENT = 10 };
 
+/* One child process takes this many programs. Searches free little, and terms are never freed. */
+enum { BATCH = 100, MAX_CONTENDERS = 16 };
+
 static gint first_seed = 0;
 static gint program_count = 40;
 static gint strategies_each = 2;
 static gint processor_ms = 200;
 static gchar *spec;
 static gchar *form;
+static gboolean skips_proofs;
 static gboolean is_verbose;
 
 static const GOptionEntry options[] = {
@@ -33,6 +37,8 @@ static const GOptionEntry options[] = {
     {"form", 0, 0, G_OPTION_ARG_STRING, (void *)&form, "Only raw or only simplified programs",
      "FORM"},
     {"cpu-ms", 0, 0, G_OPTION_ARG_INT, &processor_ms, "The limit for one search", "N"},
+    {"no-proofs", 0, 0, G_OPTION_ARG_NONE, &skips_proofs, "Compare verdicts, but check no proofs",
+     NULL},
     {"verbose", 'v', 0, G_OPTION_ARG_NONE, &is_verbose, "Print every program and result", NULL},
     G_OPTION_ENTRY_NULL,
 };
@@ -45,16 +51,34 @@ typedef struct {
     bool has_proposed; /* it has taken some program to be of its kind */
 } Contender;
 
-static GArray *contenders;
-static unsigned fault_count;
+/* A run of one strategy on one form of a program. */
+typedef struct {
+    Contender *contender; /* NULL between runs */
+    Strategy strategy;
+    const char *form;
+} Run;
+
+/* What the children share with their parent. If a child dies in a run, the next goes on after it.
+ */
+typedef struct {
+    Contender contenders[MAX_CONTENDERS];
+    unsigned contender_count;
+    unsigned fault_count;
+    uint32_t seed;
+    unsigned runs_ended; /* for this seed */
+    Run run;
+} Progress;
+
+static Progress *progress;
+static unsigned runs_to_skip;
 
 /* Only the first failing program is printed. */
-static void report_fault(uint32_t seed, const char *which, const Program *program, const char *who,
+static void report_fault(const char *which, const Program *program, const char *who,
                          const char *fault) {
-    if (fault_count++ == 0 && !is_verbose) {
+    if (progress->fault_count++ == 0 && !is_verbose && program != NULL) {
         program_dump(program, stdout);
     }
-    printf("FAULT --first %u --count 1 --form %s: %s: %s\n", seed, which, who, fault);
+    printf("FAULT --first %u --count 1 --form %s: %s: %s\n", progress->seed, which, who, fault);
 }
 
 static void add_contender(const StrategyPattern *pattern) {
@@ -70,7 +94,8 @@ static void add_contender(const StrategyPattern *pattern) {
         *last = *other;
         *other = kept;
     }
-    g_array_append_val(contenders, contender);
+    assert_in_range(progress->contender_count, 0, MAX_CONTENDERS - 1);
+    progress->contenders[progress->contender_count++] = contender;
 }
 
 static void add_contenders(const char *text) {
@@ -104,27 +129,44 @@ static Program *break_program(const Program *program, uint32_t seed) {
     return NULL;
 }
 
-static void try_strategy(Contender *contender, Trial trial, uint32_t seed, const char *which) {
-    const Engine *engine = contender->engine;
-    bool is_split =
-        seed % 4 == 1 && engine->can_split != NULL && engine->can_split(&trial.strategy);
-    trial.strategy.part_count = is_split ? 3 : 1;
-    trial.strategy.seed = seed;
-    TrialResult result = trial_run(&trial);
-    contender->verdicts[result.verdict]++;
-    contender->timeouts += result.verdict == VERDICT_UNKNOWN && g_str_equal(result.text, "timeout");
-    if (result.is_fault) {
-        report_fault(seed, which, trial.program, strategy_name(&trial.strategy), result.text);
+static void end_run(const Program *program, const TrialResult *result) {
+    const Run *run = &progress->run;
+    const char *name = strategy_name(&run->strategy);
+    run->contender->verdicts[result->verdict]++;
+    run->contender->timeouts += g_str_equal(result->text, "timeout");
+    if (result->is_fault) {
+        report_fault(run->form, program, name, result->text);
     } else if (is_verbose) {
         static const char *const names[] = {"UNKNOWN", "TRUE", "FALSE"};
-        printf("RESULT %u %s %s: %s %s\n", seed, which, strategy_name(&trial.strategy),
-               names[result.verdict], result.text);
+        printf("RESULT %u %s %s: %s %s\n", progress->seed, run->form, name, names[result->verdict],
+               result->text);
     }
+    progress->runs_ended++;
+    progress->run.contender = NULL;
+}
+
+static void try_strategy(Contender *contender, Trial trial, uint32_t seed, const char *which) {
+    if (runs_to_skip > 0) {
+        runs_to_skip--;
+        return;
+    }
+    /* By chance, so that it does not go in step with the turns of the strategies. */
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed + progress->runs_ended);
+    bool is_split = g_rand_int_range(random, 0, 4) == 0 && strategy_can_split(&trial.strategy);
+    trial.gets_false_triples = g_rand_int_range(random, 0, 3) == 0;
+    trial.strategy.part_count = is_split ? 3 : 1;
+    trial.strategy.seed = seed;
+    progress->run = (Run){contender, trial.strategy, which};
+    (void)fflush(stdout);
+    TrialResult result = trial_run_here(&trial);
+    end_run(trial.program, &result);
 }
 
 static void try_engine(Contender *contender, Trial trial, uint32_t seed, const char *which) {
     g_autoptr(GPtrArray) proposals = g_ptr_array_new_with_free_func(g_free);
-    contender->engine->propose(trial.program, proposals);
+    if (!contender->has_proposed) {
+        contender->engine->propose(trial.program, proposals);
+    }
     contender->has_proposed |= proposals->len > 0;
     guint total = contender->strategies->len;
     guint count = strategies_each <= 0 ? total : MIN(total, (guint)strategies_each);
@@ -136,51 +178,86 @@ static void try_engine(Contender *contender, Trial trial, uint32_t seed, const c
 
 static void try_engines(const Program *program, const OracleAnswer *answer, uint32_t seed,
                         const char *which) {
-    if (form != NULL && !g_str_equal(form, which)) {
-        return;
-    }
     if (is_verbose) {
         printf("PROGRAM %u %s: violated %#x, %u states\n", seed, which, answer->violated,
                answer->state_count);
         program_dump(program, stdout);
     }
-    g_autoptr(Program) broken = answer->violated == 0 ? break_program(program, seed) : NULL;
+    g_autoptr(Program) broken =
+        answer->violated == 0 && !skips_proofs ? break_program(program, seed) : NULL;
     Trial trial = {.program = program,
                    .answer = answer,
                    .broken = broken,
                    .processor_ms = (unsigned)processor_ms,
-                   .gets_false_triples = seed % 3 == 0};
-    for (guint i = 0; i < contenders->len; i++) {
-        try_engine(&g_array_index(contenders, Contender, i), trial, seed, which);
+                   .skips_proof = skips_proofs};
+    for (guint i = 0; i < progress->contender_count; i++) {
+        try_engine(&progress->contenders[i], trial, seed, which);
     }
 }
 
-static void check_relaxation(const Program *program, const OracleAnswer *answer, uint32_t seed) {
+static void check_relaxation(const Program *program, const OracleAnswer *answer) {
     g_autoptr(Program) relaxed = program_relax(program);
     g_autoptr(OracleAnswer) weaker = oracle_decide(relaxed, GENERATED_STATES);
     if (weaker->breaks_range ||
         (weaker->is_complete && (answer->violated & ~weaker->violated) != 0)) {
-        report_fault(seed, "simplified", relaxed, "program_relax",
-                     "it breaks a range or loses an error");
+        report_fault("simplified", relaxed, "program_relax", "it breaks a range or loses an error");
     }
 }
 
 static void try_seed(uint32_t seed) {
     g_autoptr(Program) raw = generate_program(seed);
     g_autoptr(OracleAnswer) answer = oracle_decide(raw, MAX_STATES);
-    try_engines(raw, answer, seed, "raw");
-
+    if (g_strcmp0(form, "simplified") != 0) {
+        try_engines(raw, answer, seed, "raw");
+    }
+    if (g_strcmp0(form, "raw") == 0) {
+        return;
+    }
     g_autoptr(Program) simplified = program_simplify(g_steal_pointer(&raw));
     g_autoptr(OracleAnswer) after = oracle_decide(simplified, MAX_STATES);
     if (after->breaks_range ||
         (after->is_complete && (after->violated != answer->violated ||
                                 after->reaches_unsupported != answer->reaches_unsupported))) {
-        report_fault(seed, "simplified", simplified, "program_simplify",
+        report_fault("simplified", simplified, "program_simplify",
                      after->breaks_range ? "it breaks a range" : "it changes the verdict");
         return;
     }
-    check_relaxation(simplified, answer, seed);
+    check_relaxation(simplified, answer);
     try_engines(simplified, answer, seed, "simplified");
+}
+
+static bool has_more_to_do(void) {
+    return progress->seed < (uint32_t)(first_seed + program_count) &&
+           progress->fault_count < MAX_FAULTS;
+}
+
+static void go_to_next_seed(void) {
+    progress->seed++;
+    progress->runs_ended = 0;
+}
+
+static void try_batch(void *context G_GNUC_UNUSED) {
+    runs_to_skip = progress->runs_ended;
+    for (unsigned i = 0; i < BATCH && has_more_to_do(); i++) {
+        try_seed(progress->seed);
+        go_to_next_seed();
+    }
+}
+
+static void try_all_seeds(void) {
+    z3_context(); /* once, rather than in every child */
+    for (progress->seed = (uint32_t)first_seed; has_more_to_do();) {
+        TrialResult end;
+        if (trial_shelter(try_batch, NULL, &end)) {
+            continue;
+        }
+        if (progress->run.contender != NULL) {
+            end_run(NULL, &end);
+        } else {
+            report_fault("simplified", NULL, "the oracle or the simplifier", end.text);
+            go_to_next_seed();
+        }
+    }
 }
 
 static void sum_up(const Contender *contender) {
@@ -194,12 +271,12 @@ static void sum_up(const Contender *contender) {
     if (contender->has_proposed && program_count >= LEAST_DECIDED_PERCENT &&
         decided * 100 <= ended * LEAST_DECIDED_PERCENT) {
         printf("FAULT: %s decides hardly anything\n", contender->engine->name);
-        fault_count++;
+        progress->fault_count++;
     }
 }
 
 static void strategies_agree_with_the_oracle(void **state G_GNUC_UNUSED) {
-    contenders = g_array_new(FALSE, FALSE, sizeof(Contender));
+    progress = trial_shared_memory(sizeof *progress);
     if (spec != NULL) {
         add_contenders(spec);
     }
@@ -209,14 +286,13 @@ static void strategies_agree_with_the_oracle(void **state G_GNUC_UNUSED) {
             add_contenders(text);
         }
     }
-    z3_context(); /* once, rather than in every child */
-    for (gint i = 0; i < program_count && fault_count < MAX_FAULTS; i++) {
-        try_seed((uint32_t)(first_seed + i));
+    try_all_seeds();
+    for (guint i = 0; i < progress->contender_count; i++) {
+        sum_up(&progress->contenders[i]);
+        g_array_unref(progress->contenders[i].strategies);
     }
-    for (guint i = 0; i < contenders->len; i++) {
-        sum_up(&g_array_index(contenders, Contender, i));
-    }
-    assert_int_equal(fault_count, 0);
+    printf("%d programs, %u faults\n", (int)progress->seed - first_seed, progress->fault_count);
+    assert_int_equal(progress->fault_count, 0);
 }
 
 int main(int argc, char **argv) {
