@@ -102,9 +102,10 @@ void run_add_worker(Run *run, uint32_t worker) {
     double report_s =
         options->cpu_limit_s > 0 ? options->cpu_limit_s / REPORTS_PER_CPU_LIMIT : INFINITY;
     run_tell(run, worker, MESSAGE_JOIN,
-             json_pack("{sf sb sb}", "report_s", fmin(report_s, REPORT_PERIOD_S), "shares",
+             json_pack("{sf sb sb sb}", "report_s", fmin(report_s, REPORT_PERIOD_S), "shares",
                        !options->no_share, "wants_proof",
-                       options->certificate_path != NULL || options->is_verbose));
+                       options->certificate_path != NULL || options->is_verbose,
+                       "wants_certificate", options->certificate_path != NULL));
     uint32_t parent = 0;
     if (tree_add(run->tree, worker, run_seat(run, worker)->host, &parent) && !options->no_share) {
         run_tell(run, parent, MESSAGE_NEIGHBOUR, json_pack("{sI}", "worker", (json_int_t)worker));

@@ -52,6 +52,7 @@ struct Port {
     /* Says why TRUE is out of reach, for a search that goes on to look for bugs. */
     void (*bar_true)(Port *port, const char *reason);
     bool wants_proof;
+    bool wants_certificate; /* the proof is not only shown, but stored for `check` */
 };
 
 typedef enum { VERDICT_UNKNOWN, VERDICT_TRUE, VERDICT_FALSE } Verdict;
@@ -81,6 +82,8 @@ struct Engine {
     Outcome (*search)(const Program *program, const Strategy *strategy, Port *port);
     /* NULL if `proof`, which may be anything, proves the strategy's part; else why it does not. */
     const char *(*check)(const Program *program, const Strategy *strategy, const json_t *proof);
+    /* For people: what `check` does and trusts, as words that follow "facet check". */
+    const char *checking;
 };
 
 /* Whether the engine decides the kind of property that the program has. */

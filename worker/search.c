@@ -101,7 +101,8 @@ static json_t *outcome_true(const Outcome *outcome) {
 }
 
 json_t *search_run(const Program *program, const Strategy *strategy, const SearchSetting *setting) {
-    SearchPort own = {{send_triple, receive_triples, count, yield, bar_true, setting->wants_proof},
+    SearchPort own = {{send_triple, receive_triples, count, yield, bar_true, setting->wants_proof,
+                       setting->wants_certificate},
                       .setting = setting};
     Outcome outcome = strategy->engine->search(program, strategy, &own.port);
     switch (outcome.verdict) {

@@ -10,7 +10,7 @@ typedef struct {
     Counters *counters;
     uint32_t run;
     bool shares;
-    bool wants_proof;
+    bool wants_proof, wants_certificate;
 } SearchSetting;
 
 /* Runs the engine, and returns the body of a MESSAGE_OUTCOME. A counterexample that does not

@@ -163,4 +163,6 @@ const Engine bisim_engine = {
     .propose = propose,
     .search = search,
     .check = check,
+    .checking = "confirms each edge of the quotient by Z3, and trusts engine=modular for races "
+                "and deadlock",
 };

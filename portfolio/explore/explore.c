@@ -174,4 +174,5 @@ const Engine explore_engine = {
     .can_split = can_split,
     .search = explore,
     .check = check,
+    .checking = "visits every state again, and so trusts this engine",
 };

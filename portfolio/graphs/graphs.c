@@ -124,4 +124,5 @@ const Engine graphs_engine = {
     .propose = propose,
     .search = search,
     .check = check,
+    .checking = "applies every rule to every stored graph, and confirms the ranking functions",
 };

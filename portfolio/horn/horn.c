@@ -156,4 +156,6 @@ const Engine horn_engine = {
     .propose = propose,
     .search = search,
     .check = check,
+    .checking = "confirms by Z3 that the invariants satisfy each clause, and trusts engine=modular "
+                "for deadlock and, with probes=open, for the checks that it settles",
 };

@@ -70,4 +70,5 @@ const Engine modular_engine = {
     .propose = propose,
     .search = search,
     .check = check,
+    .checking = "runs the analysis again, and so trusts this engine",
 };

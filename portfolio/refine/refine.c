@@ -46,4 +46,6 @@ const Engine refine_engine = {
     .can_split = can_split,
     .search = search,
     .check = refinement_check,
+    .checking = "confirms each state and edge apart from the search, and each triple and "
+                "commuting pair by Z3",
 };

@@ -119,4 +119,6 @@ const Engine termination_engine = {
     .propose = propose,
     .search = search,
     .check = check,
+    .checking = "builds the graph of the program again, and confirms the invariants and "
+                "ranking functions on it",
 };

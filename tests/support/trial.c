@@ -65,7 +65,8 @@ static TrialResult search(const Trial *trial, json_t *proofs) {
                        .count = ignore_count,
                        .yield = ignore_yield,
                        .bar_true = ignore_reason,
-                       .wants_proof = !trial->skips_proof},
+                       .wants_proof = !trial->skips_proof,
+                       .wants_certificate = !trial->skips_proof},
                       trial,
                       trial->gets_false_triples ? FALSE_TRIPLES : 0};
     Strategy strategy = trial->strategy;

@@ -35,7 +35,7 @@ static void ignore_yield(Port *port G_GNUC_UNUSED) {}
 static void ignore_reason(Port *port G_GNUC_UNUSED, const char *reason G_GNUC_UNUSED) {}
 
 static Mailbox mailbox_new(void) {
-    return (Mailbox){{send_triple, receive_triples, count, ignore_yield, ignore_reason, true},
+    return (Mailbox){{send_triple, receive_triples, count, ignore_yield, ignore_reason, true, true},
                      g_array_new(false, false, sizeof(Triple)),
                      g_array_new(false, false, sizeof(Triple)),
                      0};

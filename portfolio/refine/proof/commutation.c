@@ -1,8 +1,6 @@
 #include "portfolio/refine/proof/commutation.h"
 
-#include "portfolio/refine/proof/swap.h"
-
-enum { MAX_PARALLEL_STEPS = 4 };
+#include "portfolio/refine/model/pair.h"
 
 /* What is known about one step and one sleeper. */
 typedef struct {
@@ -93,60 +91,12 @@ static Pair *pair_of(Commutation *commutation, const Action *step, const Action 
     return pair;
 }
 
-static Transition any_parallel(Commutation *commutation, const Action *action) {
-    const Transition *parallel[MAX_PARALLEL_STEPS] = {&action->transition};
-    uint32_t count = 1;
-    if (action->step->kind == STEP_MOVE) {
-        const GPtrArray *others =
-            actions_at(commutation->actions, action_thread(action), action->step->from);
-        for (guint i = 0; i < others->len && count < MAX_PARALLEL_STEPS; i++) {
-            const Action *other = others->pdata[i];
-            if (other != action && other->step->kind == STEP_MOVE &&
-                other->step->to == action->step->to) {
-                parallel[count++] = &other->transition;
-            }
-        }
-    }
-    return swap_first_enabled(count, parallel);
-}
-
-static void swapped_clear(Swapped *swapped) {
-    g_free((gpointer)swapped->own.updates);
-    g_free((gpointer)swapped->any.updates);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Swapped, swapped_clear)
-
-/* Abstracted with inputs of this version, unless that is 0. */
-static Swapped swapped_of(Commutation *commutation, const Action *action, uint32_t version) {
-    const Proof *proof = commutation->proof;
-    const Transition *own = &action->transition;
-    Swapped concrete = {swap_first_enabled(1, &own), any_parallel(commutation, action)};
-    if (version == 0) {
-        return concrete;
-    }
-    Swapped abstract = {swap_abstract(proof->program, own, proof->mentioned, version),
-                        swap_abstract(proof->program, &concrete.any, proof->mentioned, version)};
-    swapped_clear(&concrete);
-    return abstract;
-}
-
-static Term violation_of(Commutation *commutation, const Action *step, const Action *sleeper,
-                         bool is_abstract) {
-    g_auto(Swapped) first = swapped_of(commutation, step, is_abstract ? 1 : 0);
-    g_auto(Swapped) second = swapped_of(commutation, sleeper, is_abstract ? 2 : 0);
-    if (!first.own.guard || !first.any.guard || !second.own.guard || !second.any.guard) {
-        return term_true();
-    }
-    return sleeper->kind == ACTION_MOVE ? swap_violation(&first, &second)
-                                        : swap_raises_alarm(&first.own, &second.own);
-}
-
 static Question *concrete_question(Commutation *commutation, Pair *pair, const Action *step,
                                    const Action *sleeper) {
     if (pair->concrete == NULL) {
         pair->concrete =
             proof_question(commutation->proof, (Topic){.action = step, .sleeper = sleeper},
-                           violation_of(commutation, step, sleeper, false));
+                           pair_violation(commutation->actions, step, sleeper, NULL));
     }
     return pair->concrete;
 }
@@ -156,7 +106,8 @@ static Question *abstract_question(Commutation *commutation, Pair *pair, const A
     if (pair->abstract != NULL && pair->abstraction == commutation->abstraction) {
         return pair->abstract;
     }
-    Term violation = violation_of(commutation, step, sleeper, true);
+    Term violation =
+        pair_violation(commutation->actions, step, sleeper, commutation->proof->mentioned);
     if (pair->abstract == NULL || pair->abstract->violation != violation) {
         Topic topic = {.action = step, .sleeper = sleeper, .is_abstract = true};
         pair->abstract = proof_question(commutation->proof, topic, violation);

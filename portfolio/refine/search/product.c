@@ -3,19 +3,7 @@
 #include <assert.h>
 
 #include "portfolio/reduction/sleep_set.h"
-
-/* Deals the probes out to the parts in turn. */
-static bool *watched_probes(const Program *program, const Strategy *strategy) {
-    bool *is_watched = g_new0(bool, program->steps->len + 1);
-    uint32_t count = 0;
-    for (StepId id = 0; id < program->steps->len; id++) {
-        StepKind kind = program_step(program, id)->kind;
-        if (kind == STEP_FAIL || kind == STEP_ACCESS) {
-            is_watched[id] = count++ % MAX(strategy->part_count, 1) == strategy->part;
-        }
-    }
-    return is_watched;
-}
+#include "portfolio/refine/model/watch.h"
 
 static void choose_relations(Product *product) {
     bool is_stratified = product->commute == COMMUTE_STRATIFIED;
@@ -31,7 +19,7 @@ static void choose_relations(Product *product) {
 
 Product *product_new(const Program *program, const Strategy *strategy, unsigned cap) {
     Product *product = g_new0(Product, 1);
-    bool watches_deadlock = (program->properties & PROPERTY_NO_DEADLOCK) && strategy->part == 0;
+    bool watches_deadlock = is_deadlock_watched(program, strategy);
     product->commute = strategy_commute(strategy);
     product->sleep = product->commute == COMMUTE_NONE ? SLEEP_NONE : strategy_sleep(strategy);
     product->is_watched = watched_probes(program, strategy);

@@ -1,4 +1,4 @@
-#include "portfolio/refine/proof/swap.h"
+#include "portfolio/refine/model/swap.h"
 
 #include "portfolio/refine/predicates/path.h"
 
