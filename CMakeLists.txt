@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(facet VERSION 0.1.0 LANGUAGES C CXX)
+project(facet VERSION 0.1.0 LANGUAGES C)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -9,15 +9,11 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 # Assertions guard verdicts, so they stay on in every build.
 set(CMAKE_C_FLAGS_RELEASE "-O2")
-set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 set(CMAKE_C_FLAGS_SANITIZED "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all")
-set(CMAKE_CXX_FLAGS_SANITIZED ${CMAKE_CXX_FLAGS_RELEASE})
+set(CMAKE_C_FLAGS_FUZZED "${CMAKE_C_FLAGS_SANITIZED} -fsanitize=fuzzer-no-link") # needs clang
 
 add_compile_definitions(_GNU_SOURCE FACET_VERSION="${PROJECT_VERSION}")
-add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla
-                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
-set_source_files_properties(shared/system/companion.c PROPERTIES
-                            COMPILE_DEFINITIONS FACET_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wstrict-prototypes -Wmissing-prototypes)
 
 find_package(MPI REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
@@ -55,6 +51,9 @@ add_library(facet_mpi MODULE cluster/mpi/transport.c)
 target_include_directories(facet_mpi PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(facet_mpi MPI::MPI_C PkgConfig::GLIB)
 add_dependencies(facet facet_mpi)
+# A cluster keeps its libraries in folders that the loader does not search; Debian does not.
+list(APPEND CMAKE_C_IMPLICIT_LINK_DIRECTORIES /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openmpi/lib)
+set_target_properties(facet facet_mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS facet DESTINATION bin)
 install(TARGETS facet_mpi DESTINATION lib/facet)
 
@@ -80,3 +79,8 @@ endforeach()
 add_executable(simulate EXCLUDE_FROM_ALL benchmarks/simulate.c)
 target_link_libraries(simulate facet_test_support)
 add_dependencies(tests simulate)
+
+# Links only in a Fuzzed build: see tests/fuzz/run.
+add_executable(fuzz EXCLUDE_FROM_ALL tests/fuzz/fuzz.c)
+target_link_libraries(fuzz facet_test_support)
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

@@ -180,7 +180,6 @@ static int catch_signals(void) {
     }
     sigprocmask(SIG_BLOCK, &signals, NULL);
     (void)signal(SIGCHLD, SIG_DFL); /* an inherited SIG_IGN would reap children for us */
-    (void)signal(SIGXFSZ, SIG_IGN); /* so that a write past a quota fails like any other */
     return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 

@@ -5,7 +5,6 @@
 
 #include "cluster/hub.h"
 #include "cluster/launcher.h"
-#include "shared/system/companion.h"
 
 enum { NAME_BYTES = 128 };
 
@@ -14,8 +13,19 @@ typedef struct {
     char processors[NAME_BYTES]; /* equal for ranks on one host that may use the same ones */
 } Whereabouts;
 
+/* Where `cmake --install` puts it, unless it lies beside the program, as in the build folder. */
+static char *module_path(void) {
+    static const char name[] = "libfacet_mpi.so";
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program != NULL ? program : "/");
+    g_autofree char *beside = g_build_filename(folder, name, NULL);
+    return g_file_test(beside, G_FILE_TEST_EXISTS)
+               ? g_steal_pointer(&beside)
+               : g_build_filename(folder, "../lib/facet", name, NULL);
+}
+
 const Transport *ranks_load_transport(GError **error) {
-    g_autofree char *path = companion_path("libfacet_mpi.so");
+    g_autofree char *path = module_path();
     void *module = dlopen(path, RTLD_NOW | RTLD_GLOBAL); /* MPI's own plugins need its symbols */
     const Transport *transport = module == NULL ? NULL : dlsym(module, "facet_transport");
     if (transport == NULL || !g_str_equal(transport->version, FACET_VERSION)) {

@@ -37,13 +37,21 @@ static json_t *check(const Case *self) {
 }
 
 /* A search may take hours, so a file that cannot be written is refused before it. */
-static bool check_outputs(const Options *options, GError **error) {
+static bool check_outputs(const Case *self, GError **error) {
+    const Options *options = self->options;
+    g_autoptr(GPtrArray) taken = g_ptr_array_new_null_terminated(1, NULL, true);
+    g_ptr_array_extend(taken, options->operands, NULL, NULL);
+    g_ptr_array_extend(taken, self->task->files, NULL, NULL);
+    g_ptr_array_extend(taken, options->properties, NULL, NULL);
     const char *paths[] = {options->json_path, options->witness_path, options->certificate_path};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        if (paths[i] != NULL &&
-            !file_check_output(paths[i], (char **)options->operands->pdata, error)) {
+        if (paths[i] == NULL) {
+            continue;
+        }
+        if (!file_check_output(paths[i], (char **)taken->pdata, error)) {
             return false;
         }
+        g_ptr_array_add(taken, (char *)paths[i]);
     }
     return true;
 }
@@ -61,11 +69,9 @@ static bool check_witness(const Case *self, GError **error) {
 json_t *case_open(Case *self, CommandKind command, const Options *options) {
     g_autoptr(GError) error = NULL;
     *self = (Case){.options = options};
-    if (command == COMMAND_VERIFY && !check_outputs(options, &error)) {
-        return conclusion_error(error);
-    }
     self->task = request_task(options, &error);
-    if (self->task != NULL && check_witness(self, &error)) {
+    if (self->task != NULL && check_witness(self, &error) &&
+        (command != COMMAND_VERIFY || check_outputs(self, &error))) {
         self->program = translate(self->task, &error);
     }
     if (self->program == NULL) {

@@ -52,8 +52,7 @@ int command_draw(const Options *options, char *const *arguments G_GNUC_UNUSED, G
         return EXIT_BAD_INPUT;
     }
     g_autoptr(RewriteSystem) system = rewrite_system_of(program);
-    bool is_drawn = (g_mkdir_with_parents(options->out_path, 0777) == 0 ||
-                     file_fail(options->out_path, "create", error)) &&
+    bool is_drawn = folder_make(options->out_path, error) &&
                     draw_invariant(system, options->out_path, error) &&
                     draw_run(program, system, options->out_path, error);
     return is_drawn ? EXIT_SUCCESS : EXIT_BAD_INPUT;

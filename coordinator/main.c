@@ -1,5 +1,6 @@
 #include "cluster/launcher.h"
 #include "coordinator/commands.h"
+#include "shared/system/files.h"
 
 typedef struct {
     const char *name;
@@ -60,6 +61,9 @@ static int run_command(const CommandRow *command, char *const *arguments, GError
 
 static int dispatch(char *const *words, GError **error) {
     const char *first = words[0] != NULL ? words[0] : "";
+    if (g_str_equal(first, "help") && words[1] != NULL && !g_str_equal(words[1], "help")) {
+        return dispatch((char *[]){words[1], "--help", NULL}, error);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (g_ascii_strcasecmp(first, commands[i].name) == 0) {
             return run_command(&commands[i], words + 1, error);
@@ -85,6 +89,7 @@ static int dispatch(char *const *words, GError **error) {
 /* Bad usage looks the same to every rank. Only the first reports it and fails, because a launcher
  * ends the whole job when any rank fails. */
 int main(int count G_GNUC_UNUSED, char **words) {
+    files_make_failures_visible();
     g_autoptr(GError) error = NULL;
     int status = dispatch(words + 1, &error);
     if (error != NULL && error->domain == USAGE_ERROR && launcher_rank() != 0) {

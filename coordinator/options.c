@@ -301,7 +301,11 @@ bool options_check(const Options *options, CommandKind command, GError **error) 
     } else if (command == COMMAND_STRATEGIES && options->operands->len > 0) {
         g_set_error(error, USAGE_ERROR, 0, "facet strategies takes no file");
     } else if (command != COMMAND_STRATEGIES && options->operands->len == 0) {
-        g_set_error(error, USAGE_ERROR, 0, "no input was named (see facet --help)");
+        g_set_error_literal(error, USAGE_ERROR, 0,
+                            options->compiler_flags->len > 0
+                                ? "no input was named; all after -- is for the compiler, so write "
+                                  "a file -x.c as ./-x.c"
+                                : "no input was named (see facet --help)");
     } else {
         return true;
     }

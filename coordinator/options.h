@@ -15,8 +15,8 @@ typedef enum {
     COMMAND_SWEEP = 1 << 2,
     COMMAND_REPORT = 1 << 3,
     COMMAND_STRATEGIES = 1 << 4,
-    COMMAND_DRAW = 1 << 6,
-    COMMAND_CONFIGURATION = 1 << 5, /* the options within a sweep's --config */
+    COMMAND_DRAW = 1 << 5,
+    COMMAND_CONFIGURATION = 1 << 6, /* the options within a sweep's --config */
 } CommandKind;
 
 typedef struct {
@@ -31,8 +31,7 @@ typedef struct {
     GPtrArray *compiler_flags;
     GPtrArray *strategies;
     GPtrArray *configurations;
-    GPtrArray
-        *settings; /* as "--name=value": the options that a sweep passes to each run as they are */
+    GPtrArray *settings;   /* as "--name=value": what a sweep passes to each run */
     unsigned data_model;   /* a DataModel */
     unsigned memory_model; /* 1 for sc */
     unsigned fairness;     /* 1 for none, 2 for weak, 3 for strong */

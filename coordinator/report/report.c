@@ -18,8 +18,8 @@ static bool store(const char *path, GString *text, GError **error) {
 
 /* The number keeps names apart that differ only in what a file's name cannot hold. */
 static bool export_benchexec(const Results *results, const char *folder, GError **error) {
-    if (g_mkdir_with_parents(folder, 0777) != 0) {
-        return file_fail(folder, "make this folder", error);
+    if (!folder_make(folder, error)) {
+        return false;
     }
     for (unsigned i = 0; i < results->setups->len; i++) {
         g_autofree char *name = g_strdup(results_setup(results, i)->name);

@@ -159,8 +159,8 @@ static bool agree_on_settings(const Journal *journal, const char *folder, const 
 
 /* The lock ends with the process. Some cluster file systems have no locks; we go on without. */
 static bool open_alone(Journal *journal, const char *folder, GError **error) {
-    if (g_mkdir_with_parents(folder, 0777) != 0) {
-        return file_fail(folder, "make this folder", error);
+    if (!folder_make(folder, error)) {
+        return false;
     }
     journal->file = open(journal->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (journal->file < 0) {
@@ -193,7 +193,6 @@ Journal *journal_open(const char *folder, const json_t *settings, GError **error
 
 void journal_close(Journal *journal) {
     if (journal->file >= 0) {
-        fdatasync(journal->file);
         close(journal->file);
     }
     g_hash_table_unref(journal->statuses);
@@ -219,12 +218,9 @@ static bool write_all(int file, const char *text) {
     return true;
 }
 
-static bool sync_if_due(Journal *journal) {
-    if (clock_s() - journal->synced_s < SYNC_PERIOD_S) {
-        return true;
-    }
+bool journal_sync(Journal *journal, GError **error) {
     journal->synced_s = clock_s();
-    return fdatasync(journal->file) == 0;
+    return fdatasync(journal->file) == 0 || file_fail(journal->path, "write", error);
 }
 
 bool journal_append(Journal *journal, const char *key, RowStatus status, json_t *fields,
@@ -235,11 +231,11 @@ bool journal_append(Journal *journal, const char *key, RowStatus status, json_t 
     g_autofree char *text = json_dumps(row, JSON_COMPACT | JSON_REAL_PRECISION(6));
     g_assert(text != NULL);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
-    if (!write_all(journal->file, line) || !sync_if_due(journal)) {
+    if (!write_all(journal->file, line)) {
         file_fail(journal->path, "write", error);
         cut_torn_line(journal); /* if this fails too, the next start does it */
         return false;
     }
     journal->size += (off_t)strlen(line);
-    return true;
+    return clock_s() - journal->synced_s < SYNC_PERIOD_S || journal_sync(journal, error);
 }

@@ -49,6 +49,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_close)
 /* Whether there was a row with this key when the journal was opened, and its status. */
 bool journal_find(const Journal *journal, const char *key, RowStatus *status);
 
-/* Appends a row of the version, key, status and `fields`; or, if that fails, nothing. */
+/* Waits until all rows are on the disk. A network file system may say only now that it is full. */
+bool journal_sync(Journal *journal, GError **error);
+
+/* Appends a row of the version, key, status and `fields`, but never a part of one. */
 bool journal_append(Journal *journal, const char *key, RowStatus status, json_t *fields,
                     GError **error);

@@ -41,10 +41,7 @@ static bool store_counterexample(const char *folder, const Job *job, const char 
     g_autofree char *subfolder = g_build_filename(folder, COUNTEREXAMPLES, NULL);
     g_autofree char *path = g_build_filename(folder, name, NULL);
     json_object_set_new(row, "counterexample", json_string(name));
-    if (g_mkdir_with_parents(subfolder, 0777) != 0) {
-        return file_fail(subfolder, "make this folder", error);
-    }
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+    return folder_make(subfolder, error) && file_write(path, text, strlen(text), error);
 }
 
 bool row_write(Journal *journal, const char *folder, const Job *job, const Run *run,

@@ -249,6 +249,9 @@ static int sweep_on(Network *network, const Options *options, const GArray *conf
         g_propagate_error(error, sweep.error);
         return EXIT_BAD_INPUT;
     }
+    if (!journal_sync(journal, error)) {
+        return EXIT_BAD_INPUT;
+    }
     return sweep.done < sweep.total ? EXIT_UNKNOWN : EXIT_SUCCESS;
 }
 

@@ -1,22 +1,17 @@
 /* The YAML format, version 2.2: a sequence of waypoints, each with the thread that passes it.
  * A thread gets the next number when a waypoint enters the call that creates it. */
 #include <assert.h>
-#include <jansson.h>
 #include <yaml.h>
 
 #include "shared/report/rows.h"
 #include "shared/report/witness_parts.h"
-
-static json_t *text_node(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
+#include "shared/system/json.h"
 
 static json_t *metadata_of(const WitnessParts *parts) {
     json_t *files = json_array();
     json_t *hashes = json_object();
     for (guint i = 0; i < parts->task->files->len; i++) {
-        json_t *file = text_node(parts->task->files->pdata[i]);
+        json_t *file = json_text(parts->task->files->pdata[i]);
         json_object_set_new(hashes, json_string_value(file), json_string(parts->hashes->pdata[i]));
         json_array_append_new(files, file);
     }
@@ -28,12 +23,25 @@ static json_t *metadata_of(const WitnessParts *parts) {
                      parts->is_32_bit ? "ILP32" : "LP64", "language", "C");
 }
 
+/* The compiler may spell a file's name otherwise than the metadata does, such as "./a.c". */
+static const char *name_in_task(const Task *task, const char *file) {
+    g_autofree char *wanted = g_canonicalize_filename(file, NULL);
+    for (guint i = 0; i < task->files->len; i++) {
+        g_autofree char *path = g_canonicalize_filename(task->files->pdata[i], NULL);
+        if (g_str_equal(path, wanted)) {
+            return task->files->pdata[i];
+        }
+    }
+    return file;
+}
+
 /* Without a column, a waypoint stands at the first place in the line that suits its type. */
-static json_t *waypoint(const char *type, const char *action, uint32_t thread, Position position,
-                        json_t *constraint) {
-    json_t *location = json_pack(
-        "{so si so*}", "file_name", text_node(position.file ? position.file : ""), "line",
-        (int)position.line, "column", position.column == 0 ? NULL : json_integer(position.column));
+static json_t *waypoint(const WitnessParts *parts, const char *type, const char *action,
+                        uint32_t thread, Position position, json_t *constraint) {
+    const char *file = name_in_task(parts->task, position.file ? position.file : "");
+    json_t *location =
+        json_pack("{so si so*}", "file_name", json_text(file), "line", (int)position.line, "column",
+                  position.column == 0 ? NULL : json_integer(position.column));
     return json_pack("{s{ss ss si so* so}}", "waypoint", "type", type, "action", action,
                      "thread_id", (int)thread, "constraint", constraint, "location", location);
 }
@@ -73,10 +81,10 @@ static bool is_plain_statement(Sources *sources, Position position) {
            g_regex_match_simple("^\\s*((while|for|if)\\b.*\\)|else)$", previous, G_REGEX_RAW, 0);
 }
 
-static json_t *passage(const char *action, const Event *event) {
+static json_t *passage(const WitnessParts *parts, const char *action, const Event *event) {
     Position line = {event->position.file, event->position.line, 0};
     json_t *always = json_pack("{ss ss}", "value", "1", "format", "c_expression");
-    return waypoint("assumption", action, event->thread, line, always);
+    return waypoint(parts, "assumption", action, event->thread, line, always);
 }
 
 static void add_row(json_t *content, const WitnessParts *parts, const Row *row) {
@@ -84,7 +92,7 @@ static void add_row(json_t *content, const WitnessParts *parts, const Row *row) 
     const Event *first = story_event(parts->story, row->first);
     if (!row->is_resumed && !event_is_final(story_event(parts->story, row->end - 1)) &&
         is_plain_statement(parts->sources, first->position)) {
-        add_segment(content, passage(action, first));
+        add_segment(content, passage(parts, action, first));
     }
     for (uint32_t i = row->first; i < row->end; i++) {
         const Event *event = story_event(parts->story, i);
@@ -92,11 +100,13 @@ static void add_row(json_t *content, const WitnessParts *parts, const Row *row) 
                           witness_input_column(parts, event)};
         if (event->kind == EVENT_CREATE) {
             Position call = end_of_call(parts->sources, event->position);
-            add_segment(content, waypoint("function_enter", action, event->thread, call, NULL));
+            add_segment(content,
+                        waypoint(parts, "function_enter", action, event->thread, call, NULL));
         } else if (input.column != 0) {
             json_t *result = json_pack("{ss+ ss}", "value", "\\result == ", event->value, "format",
-                                       "acsl_expression");
-            add_segment(content, waypoint("function_return", action, event->thread, input, result));
+                                       "ext_c_expression");
+            add_segment(content,
+                        waypoint(parts, "function_return", action, event->thread, input, result));
         }
     }
 }
@@ -114,14 +124,16 @@ static json_t *content_of(const WitnessParts *parts) {
     /* A cycle needs a waypoint, even if no line of it is a plain statement. */
     if (parts->story->loop_start < parts->story->events->len &&
         json_array_size(content) == stem_length) {
-        add_segment(content, passage("cycle", story_event(parts->story, parts->story->loop_start)));
+        add_segment(content,
+                    passage(parts, "cycle", story_event(parts->story, parts->story->loop_start)));
     }
     json_t *targets = json_array();
     for (uint32_t i = 0; i < parts->story->events->len; i++) {
         const Event *event = story_event(parts->story, i);
         if (event_is_final(event)) {
             Position line = {event->position.file, event->position.line, 0};
-            json_array_append_new(targets, waypoint("target", "follow", event->thread, line, NULL));
+            json_array_append_new(targets,
+                                  waypoint(parts, "target", "follow", event->thread, line, NULL));
         }
     }
     if (json_array_size(targets) > 0) {

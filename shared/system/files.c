@@ -1,9 +1,20 @@
 #include "shared/system/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+void files_make_failures_visible(void) {
+    (void)signal(SIGXFSZ, SIG_IGN);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", O_RDONLY); /* takes the lowest free descriptor, and refuses writes */
+        }
+    }
+}
 
 bool file_fail(const char *path, const char *action, GError **error) {
     int cause = errno;
@@ -30,32 +41,57 @@ static bool is_stream(const char *path) {
 static bool is_same_file(const char *first, const char *second) {
     struct stat one;
     struct stat other;
-    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
+    if (stat(first, &one) == 0 && stat(second, &other) == 0) {
+        return one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+    }
+    g_autofree char *first_path = g_canonicalize_filename(first, NULL);
+    g_autofree char *second_path = g_canonicalize_filename(second, NULL);
+    return g_str_equal(first_path, second_path);
 }
 
-bool file_check_output(const char *path, char *const *inputs, GError **error) {
-    for (char *const *input = inputs; *input != NULL; input++) {
-        if (is_same_file(path, *input)) {
-            g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "%s: cannot write: it is an input",
-                        path);
-            return false;
-        }
-    }
+/* Replacing a file needs only the folder's permission, so we ask for the file's as well. */
+static bool may_replace(const char *path, GError **error) {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         errno = EISDIR;
         return file_fail(path, "write", error);
     }
-    g_autofree char *folder = g_path_get_dirname(path);
-    return is_stream(path) || access(folder, W_OK) == 0 || file_fail(path, "write", error);
+    g_autofree char *target = realpath(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(target != NULL ? target : path);
+    return (access(folder, W_OK) == 0 && (target == NULL || access(target, W_OK) == 0)) ||
+           file_fail(path, "write", error);
+}
+
+bool file_check_output(const char *path, char *const *others, GError **error) {
+    if (is_stream(path)) {
+        return true;
+    }
+    for (char *const *other = others; *other != NULL; other++) {
+        if (is_same_file(path, *other)) {
+            g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
+                        "%s: cannot write: it is an input or another output", path);
+            return false;
+        }
+    }
+    return may_replace(path, error);
+}
+
+bool folder_make(const char *path, GError **error) {
+    return g_mkdir_with_parents(path, 0777) == 0 || file_fail(path, "make this folder", error);
 }
 
 bool file_write(const char *path, const char *text, size_t size, GError **error) {
     if (is_stream(path)) {
         return write_in_place(path, text, size, error);
     }
+    if (!may_replace(path, error)) {
+        return false;
+    }
     g_autofree char *target = realpath(path, NULL);
-    if (!g_file_set_contents(target != NULL ? target : path, text, (gssize)size, error)) {
+    struct stat old;
+    int mode = stat(path, &old) == 0 ? (int)(old.st_mode & ACCESSPERMS) : DEFFILEMODE;
+    if (!g_file_set_contents_full(
+            target != NULL ? target : path, text, (gssize)size,
+            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, mode, error)) {
         g_prefix_error(error, "%s: cannot write: ", path);
         return false;
     }

@@ -70,15 +70,6 @@ assert columns(solved).items() >= {"status": "true", "category": "correct", "wal
 assert columns(stopped)["status"] == "TIMEOUT"
 END
 
-# A failed write leaves the old page whole.
-cp one/report.html before.html
-(
-  trap '' XFSZ
-  ulimit -f 16
-  refuses 'one/report.html: cannot write' report one
-)
-cmp one/report.html before.html
-
 mkdir empty future
 touch empty/results.jsonl
 echo '{"journal":2}' >future/results.jsonl

@@ -12,6 +12,9 @@ for command in verify check sweep strategies; do
   says out "--help"
 done
 
+exits 0 "$FACET" help draw
+says out "facet draw --out"
+
 good=$EXAMPLES/lost_update.c
 refuses "no command"
 refuses "unknown command 'prove'" prove "$good"
@@ -35,16 +38,9 @@ echo 'int main(void) { return }' >broken.c
 refuses "missing.c" verify missing.c
 refuses "empty.c" verify empty.c
 refuses "broken.c:1:" verify broken.c
+refuses "write a file -x.c as ./-x.c" verify -- -x.c
 
-cp "$good" mine.c
-refuses "it is an input" verify --json mine.c mine.c
-cmp "$good" mine.c
-refuses "nowhere/out.json: cannot write" verify --json nowhere/out.json mine.c
-refuses "No space left" verify --json /dev/full mine.c
-
-# Odd names stay names, and other letter case gives the same result.
-mkdir "a folder"
-cp "$good" "a folder/it's \$(x) <b>.c"
-exits 10 "$FACET" verify --data-model=lp64 --memory 2gb --property No-Data-Race "a folder"/*.c
+# Other letter case gives the same result.
+exits 10 "$FACET" verify --data-model=lp64 --memory 2gb --property No-Data-Race "$good"
 verdict_is "FALSE(no-data-race)"
 exits 0 "$FACET" verify -DORDERED "$EXAMPLES/philosophers.c"

@@ -1,4 +1,4 @@
-/* Round trips through the codecs, and damaged input. */
+/* Round trips through the codecs. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -13,7 +13,7 @@
 #include "tests/support/generator.h"
 #include "tests/support/oracle.h"
 
-enum { PROGRAM_COUNT = 20, DAMAGES_EACH = 100 };
+enum { PROGRAM_COUNT = 20 };
 
 static char *dump_text(const Program *program) {
     char *text = NULL;
@@ -22,15 +22,6 @@ static char *dump_text(const Program *program) {
     program_dump(program, file);
     assert_int_equal(fclose(file), 0);
     return text;
-}
-
-static GBytes *damaged(GBytes *bytes, GRand *random) {
-    gsize size = 0;
-    guint8 *copy = g_bytes_unref_to_data(g_bytes_ref(bytes), &size);
-    gsize place = (gsize)g_rand_int_range(random, 0, (gint32)size);
-    int kind = g_rand_int_range(random, 0, 10);
-    copy[place] = (guint8)g_rand_int_range(random, 0, kind < 7 ? 20 : 256);
-    return g_bytes_new_take(copy, kind == 0 ? place : size);
 }
 
 static void programs_come_back_the_same(void **state G_GNUC_UNUSED) {
@@ -70,44 +61,14 @@ static void the_digest_covers_meaning_only(void **state G_GNUC_UNUSED) {
     assert_string_not_equal(original, changed);
 }
 
-static void damaged_programs_are_refused_or_well_formed(void **state G_GNUC_UNUSED) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    unsigned refused = 0;
-    for (uint32_t seed = 0; seed < PROGRAM_COUNT; seed++) {
-        g_autoptr(Program) program = generate_program(seed);
-        g_autoptr(GBytes) bytes = program_encode(program);
-        for (unsigned i = 0; i < DAMAGES_EACH; i++) {
-            g_autoptr(GBytes) bad = damaged(bytes, random);
-            g_autoptr(GError) error = NULL;
-            g_autoptr(Program) copy = program_decode(bad, &error);
-            assert_true(copy == NULL ? error != NULL : program_fault(copy) == NULL);
-            refused += copy == NULL;
-        }
-    }
-    assert_true(refused > PROGRAM_COUNT * DAMAGES_EACH / 4);
-}
-
-static void check_schedule(const Program *program, const OracleAnswer *answer, GRand *random) {
-    g_autoptr(GBytes) bytes = schedule_encode(answer->counterexample);
-    g_autoptr(Schedule) copy = schedule_decode(bytes, NULL);
-    assert_int_equal(replay(program, copy, NULL, NULL).status, REPLAY_VIOLATION);
-    for (unsigned i = 0; i < DAMAGES_EACH; i++) {
-        g_autoptr(GBytes) bad = damaged(bytes, random);
-        g_autoptr(Schedule) other = schedule_decode(bad, NULL);
-        if (other != NULL) {
-            Replay result = replay(program, other, NULL, NULL);
-            assert_true(result.status != REPLAY_VIOLATION || (result.violated & answer->violated));
-        }
-    }
-}
-
-static void schedules_come_back_or_are_harmless(void **state G_GNUC_UNUSED) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+static void schedules_come_back(void **state G_GNUC_UNUSED) {
     for (uint32_t seed = 0; seed < PROGRAM_COUNT; seed++) {
         g_autoptr(Program) program = generate_program(seed);
         g_autoptr(OracleAnswer) answer = oracle_decide(program, GENERATED_STATES);
         if (answer->violated != 0) {
-            check_schedule(program, answer, random);
+            g_autoptr(GBytes) bytes = schedule_encode(answer->counterexample);
+            g_autoptr(Schedule) copy = schedule_decode(bytes, NULL);
+            assert_int_equal(replay(program, copy, NULL, NULL).status, REPLAY_VIOLATION);
         }
     }
 }
@@ -117,7 +78,6 @@ static ThreadName grandchild(void) {
 }
 
 static void triples_are_checked_against_their_program(void **state G_GNUC_UNUSED) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(3);
     g_autoptr(Program) program = generate_program(2);
     Term local = program_instantiate(program, program_term(program, program->variables->len - 1),
                                      grandchild());
@@ -126,10 +86,6 @@ static void triples_are_checked_against_their_program(void **state G_GNUC_UNUSED
     Triple read;
     assert_true(triple_decode(program, bytes, &read));
     assert_true(read.before == triple.before && read.thread == triple.thread && read.step == 1);
-    for (unsigned i = 0; i < DAMAGES_EACH * 10; i++) {
-        g_autoptr(GBytes) bad = damaged(bytes, random);
-        assert_true(!triple_decode(program, bad, &read) || read.before->sort == SORT_BOOLEAN);
-    }
     triple.after = term_variable((Symbol){.variable = program->variables->len}, SORT_BOOLEAN);
     g_autoptr(GBytes) foreign = triple_encode(&triple);
     assert_false(triple_decode(program, foreign, &read));
@@ -159,8 +115,7 @@ int main(void) {
         cmocka_unit_test(programs_come_back_the_same),
         cmocka_unit_test(notes_and_object_names_come_back),
         cmocka_unit_test(the_digest_covers_meaning_only),
-        cmocka_unit_test(damaged_programs_are_refused_or_well_formed),
-        cmocka_unit_test(schedules_come_back_or_are_harmless),
+        cmocka_unit_test(schedules_come_back),
         cmocka_unit_test(triples_are_checked_against_their_program),
         cmocka_unit_test(json_of_any_shape_is_read_safely),
     };

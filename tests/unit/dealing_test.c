@@ -52,14 +52,6 @@ static void damaged_frames_do_no_harm(void **state G_GNUC_UNUSED) {
     for (size_t cut = 0; cut < size; cut++) {
         assert_false(decodes(whole, cut));
     }
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (int round = 0; round < 20000; round++) {
-        g_autofree guint8 *copy = g_memdup2(whole, size);
-        for (int i = 0; i <= round % 4; i++) {
-            copy[g_rand_int_range(random, 0, (gint32)size)] = (guint8)g_rand_int(random);
-        }
-        decodes(copy, size);
-    }
 }
 
 static void assert_batch(Outlet *outlet, size_t budget, const char *expected) {

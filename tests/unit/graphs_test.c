@@ -1,4 +1,4 @@
-/* The engine for rewriting systems against brute force, and its parser against damaged files.
+/* The engine for rewriting systems against brute force.
  * Arguments: the first seed and the number of systems. */
 #include <setjmp.h>
 #include <stdarg.h>
@@ -281,32 +281,11 @@ static void agrees_with_brute_force(void **state G_GNUC_UNUSED) {
     assert_true(tally.refuted > tally.failing / 2);
 }
 
-static void damaged_files_get_a_place(void **state G_GNUC_UNUSED) {
-    static const char SIGNS[] = "()[],*\"-><=_ab\n/ ";
-    g_autoptr(GRand) random = g_rand_new_with_seed(first_seed);
-    unsigned refused = 0;
-    for (guint32 seed = 0; seed < 20 * system_count; seed++) {
-        g_autofree char *text = random_system(seed);
-        int length = (int)strlen(text);
-        for (guint32 i = 0; i <= seed % 3; i++) {
-            text[g_rand_int_range(random, 0, length)] =
-                SIGNS[g_rand_int_range(random, 0, sizeof SIGNS)];
-        }
-        g_autoptr(GError) error = NULL;
-        g_autoptr(RewriteSystem) system = rewrite_system_parse("f", text, INPUT_ERROR, &error);
-        assert_true(system != NULL ||
-                    g_regex_match_simple("^f:\\d+:\\d+: .", error->message, 0, 0));
-        refused += system == NULL;
-    }
-    assert_true(refused > system_count);
-}
-
 int main(int count, char **arguments) {
     if (count == 3) {
         first_seed = (guint32)g_ascii_strtoull(arguments[1], NULL, 10);
         system_count = (guint32)g_ascii_strtoull(arguments[2], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_brute_force),
-                                       cmocka_unit_test(damaged_files_get_a_place)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_brute_force)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

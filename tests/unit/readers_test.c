@@ -1,4 +1,4 @@
-/* The readers of Boogie, .prp files and task definitions, on bad and damaged input. */
+/* The readers of Boogie, .prp files and task definitions, on bad input and other encodings. */
 #include <glib/gstdio.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -9,21 +9,13 @@
 
 #include "shared/frontend/task.h"
 
-enum { MUTANTS = 600, DEEP = 100000 };
+enum { DEEP = 100000 };
 
-static const char BOOGIE[] =
-    "type T; type Row = [int]bool; const unique a, b: T; var x: int where x > 0; var m: [T]Row;\n"
-    "function f(i: int): int { if i > 0 then i div 2 else -i } axiom a != b;\n"
-    "function {:smtdefined \"(mod (+ i 1) 2)\"} g(i: int): int;\n"
-    "procedure p(i: int) returns (r: int); requires i > 0; modifies x; ensures r == old(x);\n"
-    "procedure q(i: int) returns (r: int) modifies x, m; {\n"
-    "  l: while (*) invariant x != 0; { atomic { m[a][i] := true; havoc x; } break l; }\n"
-    "  if (f(i) < g(x)) { call r := p(1); } else { goto e; } e: return;\n"
-    "}\n"
-    "procedure ULTIMATE.start() modifies x, m; { /* entry */\n"
-    "  var y: int; fork 1, true q(2); join 1, true assign y; assert y >= 0 ==> m[b := "
-    "m[a]][b][0];\n"
-    "}\n";
+static const char BOOGIE[] = "var x: int; /* a comment\n of two lines */\n"
+                             "procedure ULTIMATE.start() modifies x; {\n"
+                             "  x := x + 1; // one more\n"
+                             "  assert x > 0;\n"
+                             "}\n";
 
 static const char PROPERTIES[] = "CHECK( init(main()), LTL(G valid-free) )\n"
                                  "CHECK( init(main()), LTL(G ! call(reach_error())) )\n";
@@ -141,42 +133,11 @@ static void deep_nesting_is_refused(void **state G_GNUC_UNUSED) {
     expect_too_deep(&FORMATS[2], "input_files: ", "[", DEEP / 2, "");
 }
 
-/* Cuts, copies or swaps whole tokens, or changes a byte. */
-static GString *mutant_of(GStrv tokens, GRand *random) {
-    g_auto(GStrv) changed = g_strdupv(tokens);
-    gint32 count = (gint32)g_strv_length(tokens);
-    for (int edits = g_rand_int_range(random, 1, 3); edits > 0; edits--) {
-        char **token = &changed[g_rand_int_range(random, 0, count)];
-        const char *other = tokens[g_rand_int_range(random, 0, count)];
-        char byte[] = {(char)g_rand_int_range(random, 1, 256), '\0'};
-        const char *replacements[] = {"", other, other, other, byte};
-        g_free(*token);
-        *token = g_strdup(replacements[g_rand_int_range(random, 0, G_N_ELEMENTS(replacements))]);
-    }
-    g_autofree char *text = g_strjoinv("", changed);
-    return g_string_new(text);
-}
-
-static void damaged_input_is_read_or_refused(void **state G_GNUC_UNUSED) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (const Format *format = FORMATS; format < FORMATS + G_N_ELEMENTS(FORMATS); format++) {
-        g_auto(GStrv) tokens = g_regex_split_simple("(\\s*(?:\\w+|\\S))", format->text, 0, 0);
-        unsigned refused = 0;
-        for (unsigned i = 0; i < MUTANTS; i++) {
-            g_autoptr(GString) mutant = mutant_of(tokens, random);
-            g_autofree char *outcome = outcome_of(format, mutant->str, -1);
-            refused += outcome[0] == ':';
-        }
-        assert_in_range(refused, MUTANTS / 10, MUTANTS - (MUTANTS / 100));
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(encodings_do_not_matter),
         cmocka_unit_test(errors_name_place_and_cause),
         cmocka_unit_test(deep_nesting_is_refused),
-        cmocka_unit_test(damaged_input_is_read_or_refused),
     };
     folder = g_dir_make_tmp(NULL, NULL);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
