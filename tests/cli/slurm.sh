@@ -5,7 +5,8 @@ if [[ ${1:-} != --in-cluster ]]; then
 fi
 # shellcheck source=tests/support/cli.sh
 source "$(dirname "$0")/../support/cli.sh"
-export FACET ASAN_OPTIONS=detect_leaks=0 # Open MPI does not free all its memory
+# Open MPI does not free all its memory, and the cluster preloads a library.
+export FACET ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0
 
 # submit SCRIPT [SBATCH OPTION...] -- ARGUMENT...: queues it on both nodes, with its number in JOB.
 submit() {
