@@ -3,6 +3,7 @@
 #include "coordinator/certificate.h"
 #include "coordinator/request.h"
 #include "portfolio/space.h"
+#include "shared/frontend/questions.h"
 #include "shared/frontend/text_file.h"
 #include "shared/message/codec.h"
 #include "shared/message/digest.h"
@@ -24,8 +25,8 @@ static json_t *dump(const Program *program) {
 static json_t *check(const Case *self) {
     g_autoptr(GError) error = NULL;
     const char *objection = NULL;
-    if (!certificate_file_check(self->options->certificate_path, self->program, &objection,
-                                &error)) {
+    if (!certificate_file_check(self->options->certificate_path, self->question, self->program,
+                                &objection, &error)) {
         return conclusion_error(error);
     }
     if (objection == NULL) {
@@ -66,14 +67,39 @@ static bool check_witness(const Case *self, GError **error) {
     return false;
 }
 
-json_t *case_open(Case *self, CommandKind command, const Options *options) {
-    g_autoptr(GError) error = NULL;
-    *self = (Case){.options = options};
-    self->task = request_task(options, &error);
-    if (self->task != NULL && check_witness(self, &error) &&
-        (command != COMMAND_VERIFY || check_outputs(self, &error))) {
-        self->program = translate(self->task, &error);
+/* Bad input is refused at once, even if only a later question would show it. */
+static bool check_later_questions(const Case *self, GError **error) {
+    bool is_good = true;
+    for (unsigned i = 1; is_good && self->question == 0 && self->questions[i] != NULL; i++) {
+        g_autoptr(Task) task = request_task(self->options, error);
+        g_autoptr(Program) program = NULL;
+        if (task != NULL) {
+            task_narrow(task, i);
+            program = translate(task, error);
+        }
+        is_good = program != NULL;
     }
+    return is_good;
+}
+
+static Program *read_question(Case *self, CommandKind command, GError **error) {
+    self->task = request_task(self->options, error);
+    if (self->task == NULL) {
+        return NULL;
+    }
+    self->questions = task_questions(self->task);
+    task_narrow(self->task, self->question);
+    return check_witness(self, error) &&
+                   (command != COMMAND_VERIFY || check_outputs(self, error)) &&
+                   check_later_questions(self, error)
+               ? translate(self->task, error)
+               : NULL;
+}
+
+json_t *case_open(Case *self, CommandKind command, const Options *options, unsigned question) {
+    g_autoptr(GError) error = NULL;
+    *self = (Case){.options = options, .question = question};
+    self->program = read_question(self, command, &error);
     if (self->program == NULL) {
         return conclusion_error(error);
     }
@@ -98,6 +124,7 @@ json_t *case_open(Case *self, CommandKind command, const Options *options) {
 }
 
 void case_clear(Case *self) {
+    g_clear_pointer(&self->questions, g_strfreev);
     g_clear_pointer(&self->task, task_free);
     g_clear_pointer(&self->program, program_free);
     g_clear_pointer(&self->strategies, g_array_unref);

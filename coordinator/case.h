@@ -6,13 +6,15 @@
 
 typedef struct {
     const Options *options;
-    Task *task;
+    GStrv questions; /* of the whole task; NULL if that cannot be read */
+    unsigned question;
+    Task *task; /* asks only that one */
     Program *program;
     GArray *strategies; /* Strategy: what the engines propose */
 } Case;
 
 /* Reads and translates the input. Returns a conclusion if no search is needed, and else NULL. */
-json_t *case_open(Case *self, CommandKind command, const Options *options);
+json_t *case_open(Case *self, CommandKind command, const Options *options, unsigned question);
 void case_clear(Case *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
 

@@ -14,18 +14,30 @@ bool program_needs_proof(const Program *program) {
            program_can_fail(program);
 }
 
-bool certificate_file_write(const char *path, const char *digest, const char *strategy,
-                            uint64_t seed, const json_t *proofs, GError **error) {
+/* A winner's `proofs` has the JSON text of one proof for each part of its search, in order. */
+static json_t *proof_of(const Answer *answer, uint64_t seed) {
+    const json_t *proofs = json_object_get(answer->winner, "proofs");
     json_t *parts = json_array();
     for (size_t i = 0; i < json_array_size(proofs); i++) {
         const json_t *text = json_array_get(proofs, i);
         json_array_append_new(parts, json_loadb(json_string_value(text), json_string_length(text),
                                                 JSON_DECODE_ANY, NULL));
     }
+    return json_pack(
+        "{ss? ss? sI so}", "program", json_get_text(answer->conclusion, "digest", NULL), "strategy",
+        json_get_text(answer->winner, "strategy", NULL), "seed", (json_int_t)seed, "parts", parts);
+}
+
+bool certificate_file_write(const char *path, const Answers *answers, uint64_t seed,
+                            GError **error) {
+    json_t *further = json_array();
+    for (unsigned i = 1; i < answers->all->len; i++) {
+        json_array_append_new(further, proof_of(answer_at(answers, i), seed));
+    }
     g_autoptr(json_t) certificate =
-        json_pack("{ss si ss ss? ss? sI so}", "format", FORMAT, "version", FORMAT_VERSION, "facet",
-                  FACET_VERSION, "program", digest, "strategy", strategy, "seed", (json_int_t)seed,
-                  "parts", parts);
+        json_pack("{ss si ss so}", "format", FORMAT, "version", FORMAT_VERSION, "facet",
+                  FACET_VERSION, "further", further);
+    json_object_update_new(certificate, proof_of(answer_at(answers, 0), seed));
     g_autofree char *text = json_dumps(certificate, JSON_COMPACT);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
     return file_write(path, line, strlen(line), error);
@@ -87,11 +99,13 @@ static const char *objection_to(const json_t *certificate, const Program *progra
     return objection;
 }
 
-bool certificate_file_check(const char *path, const Program *program, const char **objection,
-                            GError **error) {
+bool certificate_file_check(const char *path, unsigned question, const Program *program,
+                            const char **objection, GError **error) {
     g_autoptr(json_t) certificate = load(path, error);
     if (certificate != NULL) {
-        *objection = objection_to(certificate, program);
+        const json_t *further = json_object_get(certificate, "further");
+        *objection = objection_to(
+            question == 0 ? certificate : json_array_get(further, question - 1), program);
     }
     return certificate != NULL;
 }

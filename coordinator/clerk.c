@@ -34,13 +34,16 @@ static void serve_as_clerk(Link *link, uint32_t run, const json_t *prepare) {
     g_autoptr(GError) error = NULL;
     g_auto(Case) open_case = {0};
     json_t *conclusion = options_parse(options, command, arguments, &error)
-                             ? case_open(&open_case, command, options)
+                             ? case_open(&open_case, command, options,
+                                         (unsigned)json_get_integer(prepare, "question"))
                              : conclusion_error(error);
+    json_t *reply = conclusion != NULL ? conclusion : describe(&open_case);
+    json_object_set_new(reply, "questions", json_texts(open_case.questions));
     if (conclusion != NULL) {
-        link_send(link, COORDINATOR, MESSAGE_CONCLUSION, run, conclusion);
+        link_send(link, COORDINATOR, MESSAGE_CONCLUSION, run, reply);
         g_bytes_unref(link_await(link));
     } else {
-        link_send(link, COORDINATOR, MESSAGE_PREPARED, run, describe(&open_case));
+        link_send(link, COORDINATOR, MESSAGE_PREPARED, run, reply);
         judge_all(&open_case, link, run);
     }
 }

@@ -106,8 +106,9 @@ static void hear(Crew *crew, uint32_t worker, GBytes *frame) {
         lose(crew, worker, "sent a malformed frame");
     } else if (hand->run != NULL) {
         Run *run = hand->run;
+        bool leaves = message.kind == MESSAGE_FAREWELL && !run_keeps_worker(run, worker);
         run_hear(run, worker, &message);
-        if (message.kind == MESSAGE_FAREWELL) {
+        if (leaves) {
             run_lose_worker(run, worker); /* in case the run did not recognise it */
             hand->run = NULL;
         }

@@ -9,9 +9,10 @@ static const double REPORTS_PER_CPU_LIMIT = 50;
 static const double JUDGING_GRACE_S =
     1; /* a limit does not cut off a counterexample's last check */
 
+static uint32_t last_id;
+
 Run *run_new(Network *network, CommandKind command, const Options *options,
              char *const *arguments) {
-    static uint32_t last_id;
     Run *run = g_new(Run, 1);
     *run = (Run){.network = network,
                  .id = ++last_id,
@@ -22,23 +23,34 @@ Run *run_new(Network *network, CommandKind command, const Options *options,
                  .member_of = g_hash_table_new(NULL, NULL),
                  .tree = tree_new(),
                  .setbacks = g_array_new(false, false, sizeof(Setback)),
+                 .answers = answers_new(),
                  .start_s = clock_s()};
+    run->turn_start_s = run->start_s;
     run->deadline_s = options->timeout_s > 0 ? run->start_s + options->timeout_s : INFINITY;
     return run;
+}
+
+static void forget_question(Run *run) {
+    g_clear_pointer(&run->dealer, dealer_free);
+    g_clear_pointer(&run->tree, tree_free);
+    g_array_set_size(run->setbacks, 0);
+    g_clear_pointer(&run->if_proved, json_decref);
+    g_clear_pointer(&run->claim, json_decref);
+    g_clear_pointer(&run->winner, json_decref);
+    run->clerk = NULL;
+    run->is_proved = false;
+    run->decided_s = 0;
 }
 
 void run_free(Run *run) {
     for (unsigned i = 0; i < run->members->len; i++) {
         json_decref(((Member *)run->members->pdata[i])->account);
     }
-    g_clear_pointer(&run->dealer, dealer_free);
+    forget_question(run);
     g_ptr_array_unref(run->members);
     g_hash_table_unref(run->member_of);
-    tree_free(run->tree);
     g_array_unref(run->setbacks);
-    json_decref(run->if_proved);
-    json_decref(run->claim);
-    json_decref(run->winner);
+    answers_clear(&run->answers);
     json_decref(run->conclusion);
     g_free(run);
 }
@@ -48,18 +60,39 @@ void run_tell(const Run *run, uint32_t worker, MessageKind kind, json_t *body) {
     run->network->send(run->network, worker, frame);
 }
 
-/* Takes over `conclusion`. The first one stands. */
+static bool is_answered(const Run *run) {
+    return answer_at(&run->answers, run->answers.current)->conclusion != NULL;
+}
+
+static void tell_all_to_leave(const Run *run) {
+    g_autoptr(GBytes) leave = message_encode(MESSAGE_LEAVE, run->id, NULL);
+    for (unsigned i = 0; i < run->members->len; i++) {
+        run->network->send(run->network, ((Member *)run->members->pdata[i])->worker, leave);
+    }
+}
+
+/* Ends the run with this answer to the current question, whatever is still open. Takes over
+ * `conclusion`. The first one stands. */
 static void conclude(Run *run, json_t *conclusion) {
     if (run_is_concluded(run)) {
         json_decref(conclusion);
         return;
     }
-    run->conclusion = conclusion;
+    answers_record(&run->answers, conclusion, run->winner);
+    run->conclusion = answers_conclusion(&run->answers);
     run->decided_s = run->decided_s > 0 ? run->decided_s : clock_s();
     run->end_s = clock_s();
-    g_autoptr(GBytes) leave = message_encode(MESSAGE_LEAVE, run->id, NULL);
-    for (unsigned i = 0; i < run->members->len; i++) {
-        run->network->send(run->network, ((Member *)run->members->pdata[i])->worker, leave);
+    tell_all_to_leave(run);
+}
+
+/* Likewise, but if other questions still matter, run_keep_time goes on to the next. */
+static void answer(Run *run, json_t *conclusion) {
+    g_autoptr(json_t) own = conclusion;
+    if (!is_answered(run)) {
+        answers_record(&run->answers, json_incref(conclusion), run->winner);
+        if (answers_are_complete(&run->answers)) {
+            conclude(run, g_steal_pointer(&own));
+        }
     }
 }
 
@@ -70,7 +103,8 @@ static void consult_clerk(Run *run) {
         if (!member->is_gone) {
             run->clerk = member;
             run_tell(run, member->worker, MESSAGE_PREPARE,
-                     json_pack("{si so sI}", "command", (int)run->command, "arguments",
+                     json_pack("{si si so sI}", "command", (int)run->command, "question",
+                               (int)run->answers.current, "arguments",
                                json_from_list(run->arguments), "memory",
                                (json_int_t)run->options->memory_bytes));
         }
@@ -81,24 +115,18 @@ static void consult_clerk(Run *run) {
 }
 
 static bool needs_clerk(const Run *run) {
-    return !run_is_concluded(run) && (run->dealer == NULL || run->claim != NULL);
+    return !is_answered(run) && (run->dealer == NULL || run->claim != NULL);
 }
 
 /* While a claim is being judged, idle workers stay idle: the clerk can use their processors. */
 static void carry_on(Run *run) {
     if (run_is_searching(run) && !dealer_deal(run->dealer)) {
-        conclude(run, run_explain_unknown(run, NULL));
+        answer(run, run_explain_unknown(run, NULL));
     }
 }
 
-void run_add_worker(Run *run, uint32_t worker) {
-    g_assert(!run_is_concluded(run));
+static void tell_to_join(Run *run, uint32_t worker) {
     const Options *options = run->options;
-    Member *member = g_new0(Member, 1);
-    member->worker = worker;
-    g_ptr_array_add(run->members, member);
-    g_hash_table_insert(run->member_of, GUINT_TO_POINTER(worker), member);
-    run->present++;
     double report_s =
         options->cpu_limit_s > 0 ? options->cpu_limit_s / REPORTS_PER_CPU_LIMIT : INFINITY;
     run_tell(run, worker, MESSAGE_JOIN,
@@ -111,12 +139,41 @@ void run_add_worker(Run *run, uint32_t worker) {
         run_tell(run, parent, MESSAGE_NEIGHBOUR, json_pack("{sI}", "worker", (json_int_t)worker));
         run_tell(run, worker, MESSAGE_NEIGHBOUR, json_pack("{sI}", "worker", (json_int_t)parent));
     }
+}
+
+void run_add_worker(Run *run, uint32_t worker) {
+    g_assert(!run_is_concluded(run));
+    Member *member = g_new0(Member, 1);
+    member->worker = worker;
+    g_ptr_array_add(run->members, member);
+    g_hash_table_insert(run->member_of, GUINT_TO_POINTER(worker), member);
+    run->present++;
+    tell_to_join(run, worker);
     if (run->members->len == 1) {
         consult_clerk(run);
     } else if (run->dealer != NULL) {
         dealer_add_member(run->dealer, member);
         carry_on(run);
     }
+}
+
+/* A worker obeys in order, so it can be told to leave and to join again at once. */
+static void start_next_turn(Run *run) {
+    tell_all_to_leave(run);
+    forget_question(run);
+    answers_advance(&run->answers);
+    run->id = ++last_id;
+    run->tree = tree_new();
+    run->turn_start_s = clock_s();
+    for (unsigned i = 0; i < run->members->len; i++) {
+        Member *member = run->members->pdata[i];
+        member->has_program = false;
+        if (!member->is_gone) {
+            member->owed_farewells++;
+            tell_to_join(run, member->worker);
+        }
+    }
+    consult_clerk(run);
 }
 
 void run_note_setback(Run *run, const char *strategy, const char *reason) {
@@ -150,7 +207,7 @@ void run_take_verdict(Run *run, json_t *winner, json_t *schedule) {
         run->claim = json_incref(schedule);
         run->is_proved = schedule == NULL;
         if (run->is_proved) {
-            conclude(run, json_incref(run->if_proved));
+            answer(run, json_incref(run->if_proved));
         } else {
             consult_clerk(run);
         }
@@ -158,7 +215,7 @@ void run_take_verdict(Run *run, json_t *winner, json_t *schedule) {
 }
 
 static void hear_prepared(Run *run, const json_t *body) {
-    run->prepared_s = clock_s();
+    run->prepared_s = run->prepared_s > 0 ? run->prepared_s : clock_s();
     run->if_proved = json_incref(json_object_get(body, "if_proved"));
     run->dealer = run->if_proved != NULL ? dealer_new(run, body) : NULL;
     if (run->dealer == NULL) {
@@ -169,7 +226,7 @@ static void hear_prepared(Run *run, const json_t *body) {
 static void hear_conclusion(Run *run, json_t *body) {
     const char *rejection = json_get_text(body, "rejection", NULL);
     if (rejection == NULL) {
-        conclude(run, json_incref(body));
+        answer(run, json_incref(body));
         return;
     }
     g_autofree char *reason =
@@ -181,11 +238,13 @@ static void hear_conclusion(Run *run, json_t *body) {
 }
 
 static void hear_clerk(Run *run, const Message *message) {
+    g_auto(GStrv) questions = json_to_list(json_object_get(message->body, "questions"));
+    answers_name(&run->answers, questions);
     if (message->kind == MESSAGE_CLERK_LOST) {
         run->clerk = NULL;
         if (needs_clerk(run)) {
             run_note_setback(run, "the front end", json_get_text(message->body, "reason", "lost"));
-            conclude(run, run_explain_unknown(run, NULL));
+            answer(run, run_explain_unknown(run, NULL));
         }
     } else if (message->kind == MESSAGE_CONCLUSION && needs_clerk(run)) {
         hear_conclusion(run, message->body);
@@ -226,15 +285,33 @@ void run_lose_worker(Run *run, uint32_t worker) {
     }
 }
 
+bool run_keeps_worker(const Run *run, uint32_t worker) {
+    const Member *member = g_hash_table_lookup(run->member_of, GUINT_TO_POINTER(worker));
+    return member != NULL && member->owed_farewells > 0;
+}
+
+static void hear_farewell(Run *run, Member *member, json_t *account) {
+    set_cpu(run, member, json_get_number(account, "cpu_s"));
+    member_add_account(member, account);
+    if (member->owed_farewells > 0) {
+        member->owed_farewells--;
+        member->cpu_s = 0;
+    } else {
+        see_off(run, member);
+    }
+}
+
 void run_hear(Run *run, uint32_t worker, const Message *message) {
     Member *member = g_hash_table_lookup(run->member_of, GUINT_TO_POINTER(worker));
-    if (member == NULL || member->is_gone || message->run != run->id) {
+    if (member == NULL || member->is_gone) {
         return;
     }
-    if (message->kind == MESSAGE_FAREWELL) {
-        member->account = json_incref(message->body);
-        set_cpu(run, member, json_get_number(message->body, "cpu_s"));
-        see_off(run, member);
+    if (message->kind == MESSAGE_FAREWELL &&
+        (message->run == run->id || member->owed_farewells > 0)) {
+        hear_farewell(run, member, message->body);
+        return;
+    }
+    if (message->run != run->id) {
         return;
     }
     if (message->kind == MESSAGE_REPORT) {
@@ -249,7 +326,17 @@ void run_hear(Run *run, uint32_t worker, const Message *message) {
     carry_on(run);
 }
 
+/* Neither the clerk's reading nor its judging is cut short. */
+static double turn_left_s(const Run *run) {
+    double turn_s = answers_turn_s(&run->answers, run->deadline_s - run->turn_start_s);
+    return run_is_searching(run) ? run->turn_start_s + turn_s - clock_s() : INFINITY;
+}
+
 double run_keep_time(Run *run) {
+    if (!run_is_concluded(run) &&
+        (is_answered(run) || (turn_left_s(run) <= 0 && clock_s() < run->deadline_s))) {
+        start_next_turn(run);
+    }
     double left_s = run->deadline_s + (run->claim != NULL ? JUDGING_GRACE_S : 0) - clock_s();
     double cpu_limit_s = run->options->cpu_limit_s;
     bool is_late =
@@ -257,7 +344,7 @@ double run_keep_time(Run *run) {
     if (is_late && !run_is_concluded(run)) {
         conclude(run, run_explain_unknown(run, "timeout"));
     }
-    return run_is_concluded(run) ? INFINITY : left_s;
+    return run_is_concluded(run) ? INFINITY : fmin(left_s, turn_left_s(run));
 }
 
 void run_interrupt(Run *run) {
@@ -272,6 +359,8 @@ bool run_is_over(const Run *run) { return run_is_concluded(run) && run->present 
 bool run_was_cut_off(const Run *run) { return run->was_cut_off; }
 const json_t *run_conclusion(const Run *run) { return run->conclusion; }
 
+const Answers *run_answers(const Run *run) { return &run->answers; }
+
 bool run_is_searching(const Run *run) {
-    return run->dealer != NULL && run->claim == NULL && !run_is_concluded(run);
+    return run->dealer != NULL && run->claim == NULL && !is_answered(run);
 }

@@ -2,11 +2,13 @@
  *
  * The first worker's clerk prepares the program. Then strategies are dealt (dealer.h) until one
  * proves it, the clerk confirms a counterexample, all have given up, or a limit is reached. Then
+ * the same is done for the next question, if there is one (answers.h). At last
  * every worker is told to leave, and the run is over when all have given their accounts. A run only
  * reacts: the crew (crew.h) feeds it messages and the time. */
 #pragma once
 
 #include "cluster/network.h"
+#include "coordinator/answers.h"
 #include "coordinator/options.h"
 
 typedef struct Run Run;
@@ -19,6 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 /* Workers may be added until the run is concluded. */
 void run_add_worker(Run *run, uint32_t worker);
 void run_hear(Run *run, uint32_t worker, const Message *message);
+
+/* Whether the worker's next farewell is only that from an earlier question. */
+bool run_keeps_worker(const Run *run, uint32_t worker);
 void run_lose_worker(Run *run, uint32_t worker);
 
 /* Applies the limits, and returns the seconds until that is due again. */
@@ -46,5 +51,5 @@ const json_t *run_conclusion(const Run *run);
 /* What --json writes. */
 json_t *run_figures(const Run *run);
 
-/* NULL, or the search that decided: strategy, cpu_s, and after TRUE its proofs and invariants. */
-const json_t *run_winner(const Run *run);
+/* A winner has its strategy and cpu_s, and after TRUE its proofs and invariants. */
+const Answers *run_answers(const Run *run);

@@ -9,9 +9,10 @@ typedef struct {
     uint32_t worker;
     Entry *current; /* NULL if it is idle */
     bool has_program;
-    bool is_gone;    /* it has given its account, or is lost */
-    double cpu_s;    /* as last reported */
-    json_t *account; /* NULL, or the body of its farewell */
+    bool is_gone;            /* it has given its account, or is lost */
+    double cpu_s;            /* as last reported */
+    json_t *account;         /* NULL, or the sum of its farewells */
+    unsigned owed_farewells; /* for earlier turns */
 } Member;
 
 /* Why a search ended without a verdict, or cannot end with TRUE. Both strings are interned. */
@@ -24,7 +25,7 @@ typedef struct Dealer Dealer;
 
 struct Run {
     Network *network;
-    uint32_t id;
+    uint32_t id; /* to the workers, each turn of a question is a run of its own */
     CommandKind command;
     const Options *options;
     char *const *arguments;
@@ -34,6 +35,10 @@ struct Run {
     unsigned present;      /* members that are not gone */
     Tree *tree;
 
+    Answers answers;
+    double turn_start_s;
+
+    /* These are about the current question. */
     Member *clerk;  /* whose worker has the clerk; NULL if it is lost */
     Dealer *dealer; /* NULL until the program is prepared */
     GArray *setbacks;
@@ -41,6 +46,7 @@ struct Run {
     json_t *claim; /* NULL, or a schedule that a search has found and replayed */
     bool is_proved;
     json_t *winner;
+
     json_t *conclusion;
     bool was_cut_off;
 
@@ -60,6 +66,9 @@ void run_note_setback(Run *run, const char *strategy, const char *reason);
 
 /* A search has proved the program (`schedule` is NULL) or refuted it. Takes over `winner`. */
 void run_take_verdict(Run *run, json_t *winner, json_t *schedule);
+
+/* Adds the body of a farewell to the member's account. */
+void member_add_account(Member *member, json_t *account);
 
 /* The conclusion for a run that ends undecided: because of `limit`, such as "timeout", or with NULL
  * because all searches have given up. */

@@ -69,20 +69,48 @@ char *run_progress(const Run *run) {
                            dealer_open_count(run->dealer), run->present);
 }
 
-const json_t *run_winner(const Run *run) {
-    return conclusion_status(run->conclusion) == EXIT_UNKNOWN ? NULL : run->winner;
-}
-
-static json_t *winner_figures(const Run *run) {
-    if (run_winner(run) == NULL) {
-        return conclusion_status(run->conclusion) == EXIT_TRUE
+static json_t *winner_figures(const Run *run, const Answer *answer) {
+    if (answer->winner == NULL) {
+        return conclusion_status(answer->conclusion) == EXIT_TRUE
                    ? json_pack("{ss sf}", "strategy", "front end", "cpu_s", run->cpu_s)
                    : json_null();
     }
-    json_t *winner = json_copy(run->winner);
+    json_t *winner = json_copy(answer->winner);
     json_object_del(winner, "proofs");
     json_object_del(winner, "invariants");
     return winner;
+}
+
+static json_t *question_figures(const Run *run) {
+    json_t *questions = json_array();
+    for (unsigned i = 0; i < run->answers.all->len; i++) {
+        const Answer *answer = answer_at(&run->answers, i);
+        json_array_append_new(questions,
+                              json_pack("{so sO? so}", "property", json_text(answer->question),
+                                        "verdict", json_object_get(answer->conclusion, "verdict"),
+                                        "winner", winner_figures(run, answer)));
+    }
+    return questions;
+}
+
+void member_add_account(Member *member, json_t *account) {
+    g_autoptr(json_t) earlier = member->account;
+    member->account = json_copy(account);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(earlier, key, value) {
+        json_t *later = json_object_get(account, key);
+        if (g_str_equal(key, "strategies") || g_str_equal(key, "searches")) {
+            json_array_extend(value, later);
+            json_object_set(member->account, key, value);
+        } else if (g_str_equal(key, "cpu_s")) {
+            json_real_set(later, json_number_value(later) + json_number_value(value));
+        } else if (g_str_has_prefix(key, "triple")) {
+            json_integer_set(later, json_integer_value(later) + json_integer_value(value));
+        } else if (g_str_equal(key, "peak_memory_bytes")) {
+            json_integer_set(later, MAX(json_integer_value(later), json_integer_value(value)));
+        }
+    }
 }
 
 static json_t *member_figures(const Run *run, const Member *member) {
@@ -106,9 +134,16 @@ json_t *run_figures(const Run *run) {
         peak_bytes += json_get_number(member->account, "peak_memory_bytes");
     }
     double prepared_s = run->prepared_s > 0 ? run->prepared_s : run->decided_s;
-    return json_pack(
+    json_t *winner = conclusion_status(run->conclusion) == EXIT_UNKNOWN
+                         ? json_null()
+                         : winner_figures(run, answer_at(&run->answers, run->answers.current));
+    json_t *figures = json_pack(
         "{ss sf sf sI sf sf so so}", "verdict", json_get_text(run->conclusion, "verdict", "ERROR"),
         "wall_s", run->end_s - run->start_s, "cpu_s", run->cpu_s, "peak_memory_bytes",
         (json_int_t)CLAMP(peak_bytes, 0, 1e18), "front_end_s", prepared_s - run->start_s, "stop_s",
-        run->end_s - run->decided_s, "winner", winner_figures(run), "workers", workers);
+        run->end_s - run->decided_s, "winner", winner, "workers", workers);
+    if (run->answers.all->len > 1) {
+        json_object_set_new(figures, "questions", question_figures(run));
+    }
+    return figures;
 }

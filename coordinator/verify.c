@@ -59,12 +59,9 @@ static void print_proof(const Options *options, const json_t *winner) {
 
 static bool write_files(const Options *options, const Run *run, const json_t *figures,
                         GError **error) {
-    const json_t *winner = run_winner(run);
     if (options->certificate_path != NULL && conclusion_status(run_conclusion(run)) == EXIT_TRUE &&
-        !certificate_file_write(options->certificate_path,
-                                json_get_text(run_conclusion(run), "digest", NULL),
-                                json_get_text(winner, "strategy", NULL), options->seed,
-                                json_object_get(winner, "proofs"), error)) {
+        !certificate_file_write(options->certificate_path, run_answers(run), options->seed,
+                                error)) {
         return false;
     }
     return options->json_path == NULL || file_write_json(options->json_path, figures, error);
@@ -84,7 +81,9 @@ static int report(CommandKind command, const Options *options, const Run *run) {
         if (options->is_verbose) {
             print_details(figures);
         }
-        print_proof(options, run_winner(run));
+        for (unsigned i = 0; i < run_answers(run)->all->len; i++) {
+            print_proof(options, answer_at(run_answers(run), i)->winner);
+        }
     }
     return conclusion_print(run_conclusion(run));
 }
@@ -136,6 +135,15 @@ static json_t *search_in_process(const Case *open_case) {
     }
 }
 
+static void answer_in_process(const Options *options, Answers *answers) {
+    g_auto(Case) open_case = {0};
+    json_t *conclusion = case_open(&open_case, COMMAND_VERIFY, options, answers->current);
+    if (open_case.questions != NULL) {
+        answers_name(answers, open_case.questions);
+    }
+    answers_record(answers, conclusion != NULL ? conclusion : search_in_process(&open_case), NULL);
+}
+
 /* With no supervisor, a timeout is a signal that ends the process. */
 static int verify_in_process(const Options *options, GError **error) {
     if (options->json_path != NULL || options->certificate_path != NULL || launcher_is_present()) {
@@ -144,9 +152,12 @@ static int verify_in_process(const Options *options, GError **error) {
         return EXIT_BAD_INPUT;
     }
     alarm((unsigned)ceil(fmin(options->timeout_s, INT_MAX)));
-    g_auto(Case) open_case = {0};
-    g_autoptr(json_t) conclusion = case_open(&open_case, COMMAND_VERIFY, options);
-    conclusion = conclusion != NULL ? conclusion : search_in_process(&open_case);
+    g_auto(Answers) answers = answers_new();
+    for (answer_in_process(options, &answers); !answers_are_complete(&answers);) {
+        answers_advance(&answers);
+        answer_in_process(options, &answers);
+    }
+    g_autoptr(json_t) conclusion = answers_conclusion(&answers);
     return conclusion_print(conclusion);
 }
 

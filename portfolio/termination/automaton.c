@@ -8,36 +8,48 @@ enum { MAX_EXPANSIONS = 100000 };
 __extension__ typedef unsigned __int128 FormulaSet;
 
 typedef struct {
+    FormulaSet now;
+    FormulaSet waiting; /* must hold at the next position */
+    bool is_last;       /* the clock is guessed never to change again */
+    bool clock;         /* in the letter before; false where that does not matter */
+} State;
+
+typedef struct {
     const Ltl *ltl;
     const Term *atoms;
     Automaton *automaton;
-    GArray *states;                   /* FormulaSet */
+    GArray *states;                   /* State */
     unsigned promises[MAX_LTL_NODES]; /* the bit of each "until" that the root has */
+    Obligations patience;             /* the promise not to wait for the next position for ever */
     unsigned expansions;
 } Tableau;
 
 /* One way to satisfy a state, while it is being chosen. */
 typedef struct {
-    FormulaSet open, done, next;
+    FormulaSet open, done;
+    State next;
     Term letter;
     Obligations put_off;
 } Branch;
 
 static FormulaSet only(uint32_t node) { return (FormulaSet)1 << node; }
 
-static uint32_t state_number(Tableau *tableau, FormulaSet set) {
+static uint32_t state_number(Tableau *tableau, State state) {
     /* What a "release" of the set demands at once need not be listed beside it. */
     for (uint32_t id = 0; id < tableau->ltl->node_count; id++) {
-        if ((set & only(id)) && tableau->ltl->nodes[id].kind == LTL_RELEASE) {
-            set &= ~only(tableau->ltl->nodes[id].right);
+        if ((state.now & only(id)) && tableau->ltl->nodes[id].kind == LTL_RELEASE) {
+            state.now &= ~only(tableau->ltl->nodes[id].right);
         }
     }
+    state.clock &= state.waiting != 0 || state.is_last;
     for (guint i = 0; i < tableau->states->len; i++) {
-        if (g_array_index(tableau->states, FormulaSet, i) == set) {
+        State other = g_array_index(tableau->states, State, i);
+        if (other.now == state.now && other.waiting == state.waiting &&
+            other.is_last == state.is_last && other.clock == state.clock) {
             return i;
         }
     }
-    g_array_append_val(tableau->states, set);
+    g_array_append_val(tableau->states, state);
     return tableau->states->len - 1;
 }
 
@@ -91,16 +103,39 @@ static void expand(Tableau *tableau, Branch branch, GArray *edges) {
     case LTL_UNTIL:
         expand(tableau, with(branch, only(node.right)), edges);
         rest = only(node.left);
-        branch.next |= only(id);
+        branch.next.now |= only(id);
         branch.put_off |= obligation_bit(tableau->promises[id]);
         break;
     case LTL_RELEASE:
         expand(tableau, with(branch, only(node.left) | only(node.right)), edges);
         rest = only(node.right);
-        branch.next |= only(id);
+        branch.next.now |= only(id);
+        break;
+    case LTL_NEXT:
+    case LTL_DUAL_NEXT:
+        *(branch.next.is_last ? &rest : &branch.next.waiting) |= only(node.left);
         break;
     }
     expand(tableau, with(branch, rest), edges);
+}
+
+/* Adds the edges for the letters in which the clock has this value. */
+static void expand_timed(Tableau *tableau, State state, bool value, GArray *edges) {
+    Term clock = tableau->atoms[ltl_clock(tableau->ltl)];
+    Branch branch = {.open = state.now | state.waiting,
+                     .next = {.clock = value},
+                     .letter = value ? clock : term_not(clock)};
+    bool is_same_position = value == state.clock && (state.waiting != 0 || state.is_last);
+    if (is_same_position || !state.is_last) {
+        branch.next.is_last = is_same_position;
+        expand(tableau, branch, edges);
+    }
+    if (is_same_position && !state.is_last) {
+        branch.open = state.now;
+        branch.next = (State){.waiting = state.waiting, .clock = value};
+        branch.put_off = tableau->patience;
+        expand(tableau, branch, edges);
+    }
 }
 
 static void number_promises(Tableau *tableau) {
@@ -114,22 +149,30 @@ static void number_promises(Tableau *tableau) {
             }
         }
     }
+    if (tableau->ltl->has_next) {
+        tableau->patience = obligation_bit(tableau->automaton->promise_count++);
+    }
 }
 
 static bool fill(Automaton *automaton, const Ltl *ltl, const Term *atoms) {
-    g_autoptr(GArray) states = g_array_new(false, false, sizeof(FormulaSet));
+    g_autoptr(GArray) states = g_array_new(false, false, sizeof(State));
     Tableau tableau = {.ltl = ltl, .atoms = atoms, .automaton = automaton, .states = states};
     number_promises(&tableau);
     if (automaton->promise_count > MAX_PROMISES) {
         return false;
     }
-    state_number(&tableau, ltl->nodes[ltl->root].kind == LTL_TRUE ? 0 : only(ltl->root));
+    state_number(&tableau,
+                 (State){.now = ltl->nodes[ltl->root].kind == LTL_TRUE ? 0 : only(ltl->root)});
     for (guint i = 0; i < states->len; i++) {
         GArray *edges = g_array_new(false, false, sizeof(AutomatonEdge));
         g_ptr_array_add(automaton->edges, edges);
-        expand(&tableau,
-               (Branch){.open = g_array_index(states, FormulaSet, i), .letter = term_true()},
-               edges);
+        State state = g_array_index(states, State, i);
+        if (ltl->has_next) {
+            expand_timed(&tableau, state, false, edges);
+            expand_timed(&tableau, state, true, edges);
+        } else {
+            expand(&tableau, (Branch){.open = state.now, .letter = term_true()}, edges);
+        }
     }
     return tableau.expansions <= MAX_EXPANSIONS;
 }
@@ -137,9 +180,8 @@ static bool fill(Automaton *automaton, const Ltl *ltl, const Term *atoms) {
 Automaton *automaton_new(const Temporal *temporal, const char **reason) {
     LtlFault fault;
     g_autoptr(Ltl) ltl = ltl_parse(temporal->formula != NULL ? temporal->formula : "true", &fault);
-    if (ltl == NULL || ltl->has_next || ltl->atoms->len != temporal->atom_count) {
-        *reason = ltl != NULL && ltl->has_next ? "unsupported: the operator X"
-                                               : "the program's formula is malformed";
+    if (ltl == NULL || ltl_atom_count(ltl) != temporal->atom_count) {
+        *reason = "the program's formula is malformed";
         return NULL;
     }
     Automaton *automaton = g_new0(Automaton, 1);

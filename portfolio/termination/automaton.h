@@ -1,7 +1,8 @@
 /* The automaton that accepts the words of a formula, by a tableau.
  *
  * Its states are sets of subformulas that must hold from there on. It accepts a run that, for each
- * "until" in the formula, infinitely often takes an edge that does not put that one off. */
+ * "until" in the formula, infinitely often takes an edge that does not put that one off. What X
+ * demands waits until the clock (ltl.h) changes, or is guessed to stand still for ever. */
 #pragma once
 
 #include "portfolio/ranking/fair_system.h"

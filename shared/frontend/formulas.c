@@ -10,6 +10,19 @@ static bool refuse(Position position, size_t offset, const char *cause, GError *
     return false;
 }
 
+/* The constraints, and the negation of formula number `asked` if that is a property. */
+static const char *formula_for(const Task *task, guint asked) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < task->formulas->len; i++) {
+        const TaskFormula *formula = formula_at(task, i);
+        if (formula->is_assumed || i == asked) {
+            g_string_append_printf(text, "%s%s(%s)", text->len > 0 ? " && " : "",
+                                   formula->is_assumed ? "" : "!", formula->text);
+        }
+    }
+    return g_intern_string(text->str);
+}
+
 bool task_add_formula(Task *task, const char *text, Position position, bool is_assumed,
                       GError **error) {
     LtlFault fault;
@@ -20,8 +33,14 @@ bool task_add_formula(Task *task, const char *text, Position position, bool is_a
     position.file = g_intern_string(position.file);
     TaskFormula formula = {g_intern_string(text), position, is_assumed};
     g_array_append_val(task->formulas, formula);
-    g_autoptr(Ltl) whole = ltl_parse(task_formula(task), &fault);
-    return whole != NULL || refuse(position, 0, fault.cause, error);
+    /* Each property is a question of its own, with all the constraints. */
+    for (guint i = 0; i < task->formulas->len; i++) {
+        g_autoptr(Ltl) whole = ltl_parse(formula_for(task, i), &fault);
+        if (whole == NULL) {
+            return refuse(position, 0, fault.cause, error);
+        }
+    }
+    return true;
 }
 
 static bool is_expression(const char *text) {
@@ -46,33 +65,29 @@ bool task_add_compassion(Task *task, const char *pair, const char *option, GErro
 }
 
 const char *task_formula(const Task *task) {
-    g_autoptr(GString) assumed = g_string_new(NULL);
-    g_autoptr(GString) broken = g_string_new(NULL);
-    for (guint i = 0; i < task->formulas->len; i++) {
-        const TaskFormula *formula = &g_array_index(task->formulas, TaskFormula, i);
-        if (formula->is_assumed) {
-            g_string_append_printf(assumed, "(%s) && ", formula->text);
-        } else {
-            g_string_append_printf(broken, "%s!(%s)", broken->len > 0 ? " || " : "", formula->text);
-        }
+    guint asked = 0;
+    while (asked < task->formulas->len && formula_at(task, asked)->is_assumed) {
+        asked++;
     }
-    g_string_append_printf(assumed, "(%s)", broken->len > 0 ? broken->str : "true");
-    return task->formulas->len == 0 ? NULL : g_intern_string(assumed->str);
+    return task->formulas->len == 0 ? NULL : formula_for(task, asked);
 }
 
-static Position position_of_atom(const Task *task, const char *atom) {
-    for (guint i = 0;; i++) {
-        const TaskFormula *formula = &g_array_index(task->formulas, TaskFormula, i);
+/* Its position is in a property, if one has it. */
+static Atom atom_of(const Task *task, const char *text) {
+    Atom atom = {.text = g_intern_string(text), .is_assumed = true};
+    for (guint i = 0; i < task->formulas->len && atom.is_assumed; i++) {
+        const TaskFormula *formula = formula_at(task, i);
         LtlFault fault;
         g_autoptr(Ltl) ltl = ltl_parse(formula->text, &fault);
         guint number = 0;
-        if (g_ptr_array_find_with_equal_func(ltl->atoms, atom, g_str_equal, &number)) {
-            Position position = formula->position;
-            position.column +=
+        if (g_ptr_array_find_with_equal_func(ltl->atoms, text, g_str_equal, &number)) {
+            atom.is_assumed = formula->is_assumed;
+            atom.position = formula->position;
+            atom.position.column +=
                 formula->is_assumed ? 0 : g_array_index(ltl->offsets, size_t, number);
-            return position;
         }
     }
+    return atom;
 }
 
 GArray *task_atoms(const Task *task) {
@@ -80,8 +95,8 @@ GArray *task_atoms(const Task *task) {
     LtlFault fault;
     g_autoptr(Ltl) ltl = task->formulas->len == 0 ? NULL : ltl_parse(task_formula(task), &fault);
     for (guint i = 0; ltl != NULL && i < ltl->atoms->len; i++) {
-        const char *text = ltl->atoms->pdata[i];
-        g_array_append_val(atoms, ((Atom){g_intern_string(text), position_of_atom(task, text)}));
+        Atom atom = atom_of(task, ltl->atoms->pdata[i]);
+        g_array_append_val(atoms, atom);
     }
     return atoms;
 }

@@ -5,6 +5,7 @@
 
 #include "shared/frontend/formulas.h"
 #include "shared/frontend/text_file.h"
+#include "shared/program/ltl.h"
 
 Task *task_new(void) {
     Task *task = g_new0(Task, 1);
@@ -23,8 +24,8 @@ void task_free(Task *task) {
     g_free(task);
 }
 
-static void leave_out(Task *task, const char *property, const char *remark) {
-    g_autofree char *reason = g_strconcat("unsupported: the property ", property, remark, NULL);
+static void leave_out(Task *task, const char *property) {
+    g_autofree char *reason = g_strconcat("unsupported: the property ", property, NULL);
     if (task->unsupported == NULL) {
         task->unsupported = g_intern_string(reason);
     }
@@ -88,6 +89,13 @@ static bool refuse_line(Position position, GError **error) {
     return false;
 }
 
+/* Ours has its atoms in quotes, if it has any. */
+static bool is_our_ltl(const char *formula) {
+    LtlFault fault;
+    g_autoptr(Ltl) ltl = ltl_parse(formula, &fault);
+    return ltl != NULL || strchr(formula, '"') != NULL;
+}
+
 static bool add_line(Task *task, const GRegex *shape, const char *line, Position position,
                      GError **error) {
     g_autoptr(GMatchInfo) match = NULL;
@@ -99,7 +107,7 @@ static bool add_line(Task *task, const GRegex *shape, const char *line, Position
     g_autofree char *formula = g_strchomp(g_match_info_fetch_named(match, "formula"));
     bool is_check = g_ascii_strncasecmp(line, "CHECK", strlen("CHECK")) == 0 &&
                     g_ascii_strcasecmp(logic, "LTL") == 0 && g_ascii_strcasecmp(entry, "main") == 0;
-    if (is_check && strchr(formula, '"')) { /* our LTL has its atoms in quotes */
+    if (is_check && is_our_ltl(formula)) {
         int start = 0;
         g_match_info_fetch_named_pos(match, "formula", &start, NULL);
         position.column += (uint32_t)start;
@@ -112,7 +120,7 @@ static bool add_line(Task *task, const GRegex *shape, const char *line, Position
     if (is_check && add_competition_formula(task, formula)) {
         task->assumes_sequential_consistency = true;
     } else {
-        leave_out(task, line, "");
+        leave_out(task, line);
     }
     return true;
 }
@@ -158,20 +166,7 @@ bool task_add_property(Task *task, const char *name_or_path, GError **error) {
 }
 
 void task_settle_properties(Task *task) {
-    PropertySet kept = task->properties & ~(PropertySet)PROPERTIES_LIVENESS;
-    kept = kept != 0 ? kept : task->properties & -task->properties;
-    PropertySet left = task->properties & ~kept;
-    if (left != 0) {
-        leave_out(task, property_name((Property)(left & -left)), ", unless it is asked alone");
-    }
-    task->properties = kept == 0 && task->unsupported == NULL ? PROPERTIES_DEFAULT : kept;
-    for (guint i = task->formulas->len; i-- > 0;) {
-        bool is_assumed = g_array_index(task->formulas, TaskFormula, i).is_assumed;
-        if (!(kept & (is_assumed ? PROPERTIES_LIVENESS : PROPERTY_LTL))) {
-            g_array_remove_index(task->formulas, i);
-        }
-    }
-    if (!(kept & PROPERTY_THREAD_TERMINATION)) {
-        g_ptr_array_set_size(task->ending_functions, 0);
+    if (task->properties == 0 && task->unsupported == NULL) {
+        task->properties = PROPERTIES_DEFAULT;
     }
 }

@@ -14,8 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Task, task_free)
  * `unsupported`, and the caller must then not answer TRUE. */
 bool task_add_property(Task *task, const char *name_or_path, GError **error);
 
-/* Call it after the last property. With none, the task gets the default ones. A property of
- * infinite runs needs a program of its own, so beside any other it becomes `unsupported`. */
+/* Call it after the last property. With none, the task gets the default ones. */
 void task_settle_properties(Task *task);
 
 typedef enum { EXPECTED_NOTHING, EXPECTED_TRUE, EXPECTED_FALSE } Expectation;

@@ -1,6 +1,7 @@
 #include "shared/frontend/temporal.h"
 
 #include "shared/frontend/formulas.h"
+#include "shared/program/ltl.h"
 
 #define ATOM_PREFIX "__facet_atom_"
 #define ATOM_HOLDS "the atom holds" /* as in library/process.c */
@@ -31,6 +32,7 @@ char *temporal_source(const Task *task) {
 
 typedef struct {
     const Program *program;
+    GHashTable *objects; /* NULL, or a set that gets the objects which are read */
     unsigned visits;
     bool is_plain; /* no loop, call without a model, or write to what others see */
 } Reader;
@@ -45,6 +47,10 @@ static Term assigned_value(Term variable, void *context) {
     return NULL;
 }
 
+static gpointer object_of(const Program *program, VariableId variable) {
+    return GINT_TO_POINTER(program_variable(program, variable)->object);
+}
+
 /* The condition under which a thread at this location comes to say that the atom holds. */
 static Term holds_from(Reader *reader, LocationId at) {
     const Location *location = program_location(reader->program, at);
@@ -55,6 +61,9 @@ static Term holds_from(Reader *reader, LocationId at) {
         for (uint32_t j = 0; j < step->write_count; j++) {
             reader->is_plain &=
                 program_variable(reader->program, step->writes[j])->kind == VARIABLE_LOCAL;
+        }
+        for (uint32_t j = 0; reader->objects != NULL && j < step->read_count; j++) {
+            g_hash_table_add(reader->objects, object_of(reader->program, step->reads[j]));
         }
         bool is_answer = step->kind == STEP_FAIL && g_strcmp0(step->message, ATOM_HOLDS) == 0;
         reader->is_plain &= is_answer || step->kind == STEP_MOVE;
@@ -76,10 +85,10 @@ static RoutineId routine_named(const Program *program, const char *name) {
 }
 
 /* NULL if the routine is not there, or is more than an expression over shared variables. */
-static Term read_atom(Program *program, guint number) {
+static Term read_atom(Program *program, guint number, GHashTable *objects) {
     g_autofree char *name = g_strdup_printf(ATOM_PREFIX "%u", number);
     RoutineId routine = routine_named(program, name);
-    Reader reader = {program, 0, routine != NO_ID};
+    Reader reader = {program, objects, 0, routine != NO_ID};
     Term atom = reader.is_plain ? holds_from(&reader, program_routine(program, routine)->entry)
                                 : term_false();
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
@@ -105,11 +114,42 @@ static void remove_watchers(Program *program) {
     program_seal(program);
 }
 
+/* The clock of ltl.h: each write to one of the objects turns it over. */
+static Term add_clock(Program *program, GHashTable *objects) {
+    Variable parity = {
+        .name = "write_parity", .high = 1, .initial = term_integer(0), .role = ROLE_OBSERVED};
+    VariableId clock = program_add_variable(program, &parity);
+    Assignment tick = {clock, term_subtract(term_integer(1), program_term(program, clock))};
+    g_hash_table_remove(objects, GINT_TO_POINTER(OBJECT_NONE));
+    for (StepId id = 0; id < program->steps->len; id++) {
+        Step *step = program_step(program, id);
+        bool ticks = false;
+        for (uint32_t i = 0; i < step->write_count; i++) {
+            ticks |= g_hash_table_contains(objects, object_of(program, step->writes[i]));
+        }
+        if (ticks) {
+            g_autoptr(GArray) all = g_array_new(false, false, sizeof(Assignment));
+            g_array_append_vals(all, step->assignments, step->assignment_count);
+            g_array_append_val(all, tick);
+            step->assignments = program_keep(program, all->data, all->len * sizeof(Assignment));
+            step->assignment_count = all->len;
+        }
+    }
+    return term_equal(program_term(program, clock), term_integer(1));
+}
+
+static bool has_next(const char *formula) {
+    LtlFault fault;
+    g_autoptr(Ltl) ltl = formula == NULL ? NULL : ltl_parse(formula, &fault);
+    return ltl != NULL && ltl->has_next;
+}
+
 static bool attach_atoms(const Task *task, Program *program, GError **error) {
     g_autoptr(GArray) atoms = task_atoms(task);
-    g_autofree Term *terms = g_new(Term, atoms->len);
+    g_autofree Term *terms = g_new(Term, atoms->len + 1);
+    g_autoptr(GHashTable) objects = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < atoms->len; i++) {
-        terms[i] = read_atom(program, i);
+        terms[i] = read_atom(program, i, g_array_index(atoms, Atom, i).is_assumed ? NULL : objects);
         if (terms[i] == NULL) {
             Position position = g_array_index(atoms, Atom, i).position;
             g_set_error(
@@ -120,8 +160,12 @@ static bool attach_atoms(const Task *task, Program *program, GError **error) {
             return false;
         }
     }
-    program->temporal.atoms = program_keep(program, terms, atoms->len * sizeof(Term));
-    program->temporal.atom_count = atoms->len;
+    uint32_t count = atoms->len;
+    if (has_next(program->temporal.formula)) {
+        terms[count++] = add_clock(program, objects);
+    }
+    program->temporal.atoms = program_keep(program, terms, count * sizeof(Term));
+    program->temporal.atom_count = count;
     remove_watchers(program);
     return true;
 }

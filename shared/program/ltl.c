@@ -104,9 +104,10 @@ static uint32_t parse_unary(Parser *parser) {
     }
     if (accept(parser, "X")) {
         parser->ltl->has_next = true;
-        return nested(parser, parse_unary);
+        uint32_t operand = nested(parser, parse_unary);
+        return node(parser, LTL_NEXT, operand, operand);
     }
-    return fail(parser, "expected an atom in double quotes, '(', '!', G or F");
+    return fail(parser, "expected an atom in double quotes, '(', '!', G, F or X");
 }
 
 static uint32_t parse_until(Parser *parser) {
@@ -166,39 +167,68 @@ void ltl_free(Ltl *ltl) {
     }
 }
 
-static bool holds_at(LtlNode node, const bool *values, size_t length, size_t position,
-                     bool holds_next) {
-    bool left = values[node.left * length + position];
-    bool right = values[node.right * length + position];
+typedef struct {
+    const Ltl *ltl;
+    size_t length, loop_start;
+    LtlWord word;
+    void *context;
+    bool *values; /* a row for each node */
+} Reading;
+
+static size_t after(const Reading *reading, size_t letter) {
+    return letter + 1 == reading->length ? reading->loop_start : letter + 1;
+}
+
+static bool has(const Reading *reading, uint32_t id, size_t letter) {
+    return reading->values[id * reading->length + letter];
+}
+
+/* Whether the clock is known to change, or not to, after this letter. */
+static bool clock_does(const Reading *reading, size_t letter, bool changes) {
+    uint32_t clock = ltl_clock(reading->ltl);
+    bool value = reading->word(reading->context, letter, clock, true);
+    return reading->word(reading->context, letter, clock, value) &&
+           reading->word(reading->context, after(reading, letter), clock, value != changes);
+}
+
+static bool holds_at(const Reading *reading, uint32_t id, size_t letter) {
+    LtlNode node = reading->ltl->nodes[id];
+    if (node.kind == LTL_ATOM || node.kind == LTL_NOT_ATOM) {
+        return reading->word(reading->context, letter, node.left, node.kind == LTL_ATOM);
+    }
+    bool left = has(reading, node.left, letter);
+    bool right = has(reading, node.right, letter);
+    bool holds_later = has(reading, id, after(reading, letter));
     switch (node.kind) {
     case LTL_AND: return left && right;
     case LTL_OR: return left || right;
-    case LTL_UNTIL: return right || (left && holds_next);
-    case LTL_RELEASE: return right && (left || holds_next);
+    case LTL_UNTIL: return right || (left && holds_later);
+    case LTL_RELEASE: return right && (left || holds_later);
+    case LTL_NEXT:
+    case LTL_DUAL_NEXT:
+        return clock_does(reading, letter, true)
+                   ? has(reading, node.left, after(reading, letter))
+                   : clock_does(reading, letter, false) && holds_later;
     default: return node.kind == LTL_TRUE;
     }
 }
 
 bool ltl_holds(const Ltl *ltl, size_t length, size_t loop_start, LtlWord word, void *context) {
     g_autofree bool *values = g_new0(bool, ltl->node_count *length);
+    Reading reading = {ltl, length, loop_start, word, context, values};
     for (uint32_t id = 0; id < ltl->node_count; id++) {
         LtlNode node = ltl->nodes[id];
         bool *row = values + id * length;
-        if (node.kind == LTL_ATOM || node.kind == LTL_NOT_ATOM) {
-            for (size_t position = 0; position < length; position++) {
-                row[position] = word(context, position, node.left, node.kind == LTL_ATOM);
-            }
-            continue;
-        }
-        /* Until is the least fixed point, and release the greatest. The first pass settles the
-         * start of the loop, and the second all else. */
-        row[loop_start] = node.kind == LTL_RELEASE;
+        /* What holds if nothing in the loop decides: until is the least fixed point, release the
+         * greatest, and X stays where it is. The first pass settles the start of the loop, and the
+         * second all else. */
+        row[loop_start] =
+            node.kind >= LTL_NEXT ? has(&reading, node.left, loop_start) : node.kind == LTL_RELEASE;
         for (unsigned pass = 0; pass < 2; pass++) {
-            for (size_t position = length; position-- > 0;) {
-                size_t next = position + 1 == length ? loop_start : position + 1;
-                row[position] = holds_at(node, values, length, position, row[next]);
+            for (size_t letter = length; letter-- > 0;) {
+                row[letter] = holds_at(&reading, id, letter);
             }
         }
     }
-    return values[ltl->root * length];
+    return has(&reading, ltl->root, 0);
 }

@@ -239,7 +239,7 @@ static bool satisfies_formula(Lasso *lasso) {
     const Temporal *temporal = &lasso->program->temporal;
     LtlFault fault;
     g_autoptr(Ltl) ltl = ltl_parse(temporal->formula, &fault);
-    return ltl != NULL && !ltl->has_next && ltl->atoms->len == temporal->atom_count &&
+    return ltl != NULL && ltl_atom_count(ltl) == temporal->atom_count &&
            ltl_holds(ltl, lasso->position, lasso->schedule->loop_start, has_value, lasso);
 }
 

@@ -39,8 +39,16 @@ decides 10 '"a == 0" U "b == 0"' 'for (;;) {}'
 
 decides 10 'F"a == 1"' 'pthread_create(&thread, 0, set, 0); for (;;) {}'
 decides 0 'F"a == 1"' 'pthread_create(&thread, 0, set, 0); for (;;) {}' --fairness weak
-decides 20 'X"a == 1"' 'a = 1;'
-verdict_is "UNKNOWN(unsupported: the operator X"
+
+# X steps from write to write of a global that the property reads, whatever is written.
+decides 0 'X"a == 1"' 'b = 0; a = 1;'
+decides 10 'X"a == 1"' 'a = a; a = 1;'
+decides 0 'XXX"a == 2"' 'a = 1; a = 2;'
+decides 0 'X"cells[1] == 0" && XX"cells[1] == 1"' 'cells[0] = 1; cells[1] = 1;'
+decides 0 'X"a == 1"' 'b = 0; a = 1;' --justice 'b == 0'
+decides 0 'GF true' 'for (;;) {}'
+decides 10 'F false' ''
+decides 0 'false' '__VERIFIER_assume(0);'
 
 ask 'G("a == 0" &&)'
 refuses "formula.prp:1:40: expected an atom" verify --property formula.prp program.c
@@ -52,9 +60,6 @@ ask 'G"a++ == 0"'
 refuses "formula.prp:1:29: an atom must be an expression" verify --property formula.prp program.c
 refuses "expected two C expressions" verify --property termination --compassion a program.c
 refuses "no thread starts in 'absent'" verify --property thread-termination:absent program.c
-
-exits 20 "$FACET" verify --property termination --property unreach-call program.c
-verdict_is "UNKNOWN(unsupported: the property termination"
 
 # proves ARGUMENT...: the certificate passes, and does not without its rules.
 proves() {

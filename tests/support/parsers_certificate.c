@@ -58,8 +58,12 @@ static void add_certificate(GPtrArray *samples, size_t index) {
     g_autoptr(json_t) proofs = json_pack("[O]", json_object_get(outcome, "proof"));
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
     const char *path = scratch_file("sample.json", nothing);
-    g_assert_true(
-        certificate_file_write(path, subject->digest, strategy_name(&strategy), 0, proofs, NULL));
+    g_auto(Answers) answers = answers_new();
+    g_autoptr(json_t) winner =
+        json_pack("{ss sO}", "strategy", strategy_name(&strategy), "proofs", proofs);
+    answers_record(&answers, json_pack("{ss ss}", "verdict", "TRUE", "digest", subject->digest),
+                   winner);
+    g_assert_true(certificate_file_write(path, &answers, 0, NULL));
     samples_add_files(samples, path);
 }
 
@@ -74,7 +78,7 @@ static bool proves(const GString *text, const Subject *subject) {
     const char *path = scratch_file("input.json", bytes);
     g_autoptr(GError) error = NULL;
     const char *objection = NULL;
-    bool is_read = certificate_file_check(path, subject->program, &objection, &error);
+    bool is_read = certificate_file_check(path, 0, subject->program, &objection, &error);
     return is_accepted(is_read, error, path) && objection == NULL;
 }
 

@@ -133,6 +133,9 @@ static void create_slot(Lowering *lowering, const Region *region, CellSlot *cell
     cell->slot = new_slot(lowering, storage, 8 * (unsigned)region->cell_size,
                           region->is_signed ? READING_SIGNED : READING_UNSIGNED, &region->targets);
     initialise(lowering, region, cell);
+    if (is_asked(lowering, PROPERTY_LTL)) {
+        program_variable(lowering->program, cell->slot.number)->object = (int32_t)region->family;
+    }
     if (cell->slot.object != NO_ID) {
         add_holder(lowering, (Holder){cell->slot.object, &region->targets,
                                       containing_object(family, region->family), false});
