@@ -41,7 +41,8 @@ static void stages_clear(Stages *stages) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stages, stages_clear)
 
-static Stages stages_new(const Program *program, const Strategy *strategy, Solver *solver) {
+static Stages stages_new(const Program *program, const Strategy *strategy, Solver *solver,
+                         const GArray *plan) {
     Stages stages = {0};
     if (!(program->properties & PROPERTIES_LIVENESS)) {
         program = stages.restated = failures_as_doubts(program, &stages.reason);
@@ -58,7 +59,7 @@ static Stages stages_new(const Program *program, const Strategy *strategy, Solve
         stages.reason = "incomplete: too many predicate templates";
     }
     if (stages.templates != NULL) {
-        stages.quotient = quotient_new(stages.diagram, stages.templates, solver);
+        stages.quotient = quotient_new(stages.diagram, stages.templates, solver, plan);
     }
     return stages;
 }
@@ -86,6 +87,25 @@ static GArray *bad_cycles(const Stages *stages) {
                                     : fair_edges(stages->graph, stages->quotient);
 }
 
+static json_t *targets_to_json(const GArray *edges) {
+    json_t *targets = json_array();
+    for (guint i = 0; i < edges->len; i++) {
+        json_array_append_new(targets, json_integer(links_at(edges, i)->to));
+    }
+    return targets;
+}
+
+static GArray *targets_from_json(const json_t *json) {
+    GArray *targets = g_array_new(false, false, sizeof(uint32_t));
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        const json_t *item = json_array_get(json, i);
+        json_int_t number = json_is_integer(item) ? json_integer_value(item) : -1;
+        uint32_t target = number < 0 || number > MAX_CLASSES ? NO_ID : (uint32_t)number;
+        g_array_append_val(targets, target);
+    }
+    return targets;
+}
+
 static Outcome judge_whole(const Stages *stages, Solver *solver, const Port *port) {
     g_autoptr(GArray) cycles = bad_cycles(stages);
     if (cycles->len > 0) {
@@ -99,7 +119,8 @@ static Outcome judge_whole(const Stages *stages, Solver *solver, const Port *por
     uint32_t size = quotient_size(stages->quotient);
     Outcome outcome = {.verdict = VERDICT_TRUE};
     if (port->wants_proof) {
-        outcome.proof = json_pack("{sI}", "classes", (json_int_t)size);
+        outcome.proof =
+            json_pack("{so}", "targets", targets_to_json(quotient_edges(stages->quotient)));
         outcome.invariants = g_strdup_printf("the quotient has %u classes\n", size);
     }
     return outcome;
@@ -122,7 +143,7 @@ static QuotientStatus grow_fully(Quotient *quotient, Port *port) {
 
 static Outcome search(const Program *program, const Strategy *strategy, Port *port) {
     g_autoptr(Solver) solver = solver_new(QUESTION_EFFORT_MS);
-    g_auto(Stages) stages = stages_new(program, strategy, solver);
+    g_auto(Stages) stages = stages_new(program, strategy, solver, NULL);
     if (stages.quotient == NULL) {
         return (Outcome){.reason = stages.reason};
     }
@@ -136,20 +157,25 @@ static Outcome search(const Program *program, const Strategy *strategy, Port *po
                                        : judge_doubt(program, &stages, solver);
 }
 
-/* The quotient is built again within the stated size, and Z3 alone decides each equivalence. */
+/* The proof says to which class each edge leads, and Z3 alone confirms that it may. */
 static const char *check(const Program *program, const Strategy *strategy, const json_t *proof) {
+    const json_t *targets = json_object_get(proof, "targets");
+    if (!json_is_array(targets)) {
+        return "it is no proof of engine=bisim";
+    }
+    g_autoptr(GArray) plan = targets_from_json(targets);
     g_autoptr(Solver) solver = solver_new(QUESTION_EFFORT_MS);
     solver_ask_only_z3(solver);
-    g_auto(Stages) stages = stages_new(program, strategy, solver);
+    g_auto(Stages) stages = stages_new(program, strategy, solver, plan);
     if (stages.quotient == NULL) {
         return stages.reason;
     }
-    json_int_t size = json_get_integer(proof, "classes");
-    QuotientStatus status =
-        quotient_grow(stages.quotient, NODE_DOUBT, (uint32_t)CLAMP(size, 0, MAX_CLASSES));
-    if (status != QUOTIENT_COMPLETE) {
-        return status == QUOTIENT_UNFINISHED ? "the quotient is larger than the proof says"
-                                             : "the quotient has a bad state";
+    QuotientStatus status = quotient_grow(stages.quotient, NODE_DOUBT, MAX_CLASSES);
+    if (status == QUOTIENT_GOAL_REACHED) {
+        return "the quotient has a bad state";
+    }
+    if (status == QUOTIENT_UNFINISHED || quotient_edges(stages.quotient)->len != plan->len) {
+        return "an edge is missing, is needless, or leads to a class that does not fit it";
     }
     g_autoptr(GArray) cycles = bad_cycles(&stages);
     return cycles->len > 0 ? "the quotient has a fair cycle" : NULL;

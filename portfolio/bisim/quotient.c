@@ -25,8 +25,11 @@ struct Quotient {
     GHashTable *answers;     /* from a formula to 1 if it cannot hold, and else 2 */
     GPtrArray *states;       /* by class: the first State seen */
     GPtrArray *conditionals; /* by class: as likeness_of gives them */
+    GPtrArray *likenesses;   /* by class: likewise */
     GArray *edges;
     uint32_t expanded_count;
+    const GArray *plan; /* NULL in a search */
+    bool defies_plan;
 };
 
 typedef struct {
@@ -81,7 +84,8 @@ static bool is_enabled(Quotient *quotient, Term guard) {
 }
 
 /* What alike states have in common. Templates with a premise are no equivalence, so they are left
- * to be compared in pairs: their premises and tests go into `conditional`. */
+ * to be compared in pairs: their premises and tests go into `conditional`. A check compares all
+ * templates that way. */
 static GBytes *likeness_of(const Quotient *quotient, const State *state, GPtrArray *conditional) {
     g_autoptr(GPtrArray) key = g_ptr_array_new();
     terms_append(key, term_integer(state->location));
@@ -97,8 +101,10 @@ static GBytes *likeness_of(const Quotient *quotient, const State *state, GPtrArr
         Reader reader = {quotient, state, templates->pdata[i]};
         const Predicate *predicate = reader.template->predicate;
         Term test = term_substitute(predicate->test, read_history, &reader);
-        test = meanings_representative(predicate->instances, quotient->solver, test);
-        if (term_is_true(predicate->premise)) {
+        if (quotient->plan == NULL) {
+            test = meanings_representative(predicate->instances, quotient->solver, test);
+        }
+        if (quotient->plan == NULL && term_is_true(predicate->premise)) {
             terms_append(key, test);
         } else {
             terms_append(conditional, term_substitute(predicate->premise, read_history, &reader));
@@ -121,6 +127,31 @@ static bool agree_under_premises(Quotient *quotient, const GPtrArray *first,
     return true;
 }
 
+static uint32_t add_class(Quotient *quotient, const State *state, GBytes *likeness,
+                          GPtrArray *conditional) {
+    g_ptr_array_add(quotient->states, g_memdup2(state, state_size(quotient)));
+    g_ptr_array_add(quotient->likenesses, g_bytes_ref(likeness));
+    g_ptr_array_add(quotient->conditionals, g_ptr_array_ref(conditional));
+    return quotient->states->len - 1;
+}
+
+/* The class that the plan names for the next edge: a new one, or one that the state is like. */
+static uint32_t planned_class(Quotient *quotient, const State *state) {
+    g_autoptr(GPtrArray) conditional = g_ptr_array_new();
+    g_autoptr(GBytes) key = likeness_of(quotient, state, conditional);
+    guint next = quotient->edges->len;
+    uint32_t class =
+        next < quotient->plan->len ? g_array_index(quotient->plan, uint32_t, next) : NO_ID;
+    if (class == quotient->states->len) {
+        return add_class(quotient, state, key, conditional);
+    }
+    quotient->defies_plan =
+        quotient->defies_plan || class > quotient->states->len ||
+        !g_bytes_equal(key, quotient->likenesses->pdata[class]) ||
+        !agree_under_premises(quotient, conditional, quotient->conditionals->pdata[class]);
+    return class;
+}
+
 static uint32_t class_of(Quotient *quotient, const State *state) {
     g_autoptr(GPtrArray) conditional = g_ptr_array_new();
     g_autoptr(GBytes) key = likeness_of(quotient, state, conditional);
@@ -136,9 +167,7 @@ static uint32_t class_of(Quotient *quotient, const State *state) {
         }
     }
     g_array_append_val(similar, quotient->states->len);
-    g_ptr_array_add(quotient->states, g_memdup2(state, state_size(quotient)));
-    g_ptr_array_add(quotient->conditionals, g_steal_pointer(&conditional));
-    return quotient->states->len - 1;
+    return add_class(quotient, state, key, conditional);
 }
 
 static Cell reset_to(Term value) { return (Cell){value, function_argument(), value}; }
@@ -180,8 +209,9 @@ static void add_outcomes(Quotient *quotient, const Link *rule, uint32_t next, Te
         *cell = reset_to(open);
         return;
     }
-    Link edge = {quotient->expanded_count, class_of(quotient, target), .label = rule->label,
-                 .grants = rule->grants};
+    uint32_t class =
+        quotient->plan != NULL ? planned_class(quotient, target) : class_of(quotient, target);
+    Link edge = {quotient->expanded_count, class, .label = rule->label, .grants = rule->grants};
     g_array_append_val(quotient->edges, edge);
 }
 
@@ -209,6 +239,9 @@ QuotientStatus quotient_grow(Quotient *quotient, uint32_t goal, uint32_t limit) 
         for (uint32_t i = exits->starts[state->location]; i < exits->starts[state->location + 1];
              i++) {
             take_rule(quotient, state, links_at(quotient->diagram->rules, exits->order[i]));
+            if (quotient->defies_plan) {
+                return QUOTIENT_UNFINISHED;
+            }
             if (quotient_location(quotient, quotient->states->len - 1) == goal) {
                 return QUOTIENT_GOAL_REACHED;
             }
@@ -217,20 +250,23 @@ QuotientStatus quotient_grow(Quotient *quotient, uint32_t goal, uint32_t limit) 
     return QUOTIENT_COMPLETE;
 }
 
-Quotient *quotient_new(const Diagram *diagram, const Templates *templates, Solver *solver) {
+Quotient *quotient_new(const Diagram *diagram, const Templates *templates, Solver *solver,
+                       const GArray *plan) {
     Quotient *quotient = g_new(Quotient, 1);
-    *quotient = (Quotient){.diagram = diagram,
-                           .templates = templates,
-                           .solver = solver,
-                           .exits = exits_new(templates->at->len, diagram->rules),
-                           .places = g_hash_table_new(NULL, NULL),
-                           .classes = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-                                                            (GDestroyNotify)g_bytes_unref,
-                                                            (GDestroyNotify)g_array_unref),
-                           .answers = g_hash_table_new(NULL, NULL),
-                           .states = g_ptr_array_new_with_free_func(g_free),
-                           .conditionals = term_lists_new(0),
-                           .edges = g_array_new(false, false, sizeof(Link))};
+    *quotient = (Quotient){
+        .diagram = diagram,
+        .templates = templates,
+        .solver = solver,
+        .exits = exits_new(templates->at->len, diagram->rules),
+        .places = g_hash_table_new(NULL, NULL),
+        .classes = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                                         (GDestroyNotify)g_array_unref),
+        .answers = g_hash_table_new(NULL, NULL),
+        .states = g_ptr_array_new_with_free_func(g_free),
+        .conditionals = term_lists_new(0),
+        .likenesses = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
+        .edges = g_array_new(false, false, sizeof(Link)),
+        .plan = plan};
     g_autofree State *start = g_malloc0(state_size(quotient));
     for (guint i = 0; i < diagram->variables->len; i++) {
         g_hash_table_insert(quotient->places, diagram->variables->pdata[i],
@@ -248,6 +284,7 @@ void quotient_free(Quotient *quotient) {
     g_hash_table_unref(quotient->answers);
     g_ptr_array_unref(quotient->states);
     g_ptr_array_unref(quotient->conditionals);
+    g_ptr_array_unref(quotient->likenesses);
     g_array_unref(quotient->edges);
     g_free(quotient);
 }

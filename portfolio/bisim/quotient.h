@@ -15,8 +15,11 @@ typedef struct Quotient Quotient;
 
 typedef enum { QUOTIENT_COMPLETE, QUOTIENT_GOAL_REACHED, QUOTIENT_UNFINISHED } QuotientStatus;
 
-/* It starts with class 0, at location 0. The arguments outlive it. */
-Quotient *quotient_new(const Diagram *diagram, const Templates *templates, Solver *solver);
+/* It starts with class 0, at location 0. The arguments outlive it. With a `plan`, it searches
+ * for no class: that lists each edge's target (uint32_t), and where it is wrong the quotient stays
+ * unfinished. */
+Quotient *quotient_new(const Diagram *diagram, const Templates *templates, Solver *solver,
+                       const GArray *plan);
 void quotient_free(Quotient *quotient);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Quotient, quotient_free)
 

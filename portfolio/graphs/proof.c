@@ -100,6 +100,7 @@ const char *graph_proof_check(const Program *program, const RewriteSystem *syste
     }
     g_auto(CounterSystem) counters = counter_system_new(system, transfers, proof.is_fair);
     g_auto(Inquiry) inquiry = inquiry_new(&counters.system);
+    solver_ask_only_z3(inquiry.solver);
     return tails_check(&inquiry, proof.uses)
                ? NULL
                : "the ranking functions do not rule out every infinite run";

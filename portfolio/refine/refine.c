@@ -1,6 +1,7 @@
 #include "portfolio/refine/refine.h"
 
-#include "portfolio/refine/certificate/certificate.h"
+#include "portfolio/modular/settle.h"
+#include "portfolio/refine/checker/checker.h"
 #include "portfolio/refine/loop/stage.h"
 #include "portfolio/refine/propose/propose.h"
 
@@ -11,6 +12,10 @@ enum { LIKELY_CAP = 4 };
  * stage starts with the predicates of the one before. */
 static Outcome search(const Program *program, const Strategy *strategy, Port *port) {
     g_auto(Relaxation) relaxation = relaxation_new(program);
+    /* A certificate must stand without the thread-modular analysis. */
+    if (!port->wants_certificate) {
+        modular_settle(relaxation.real, SETTLE_QUICK);
+    }
     if (strategy->choices[AXIS_GUARDS].value == GUARDS_LAZY) {
         relaxation_ignore_assumptions(&relaxation);
     }

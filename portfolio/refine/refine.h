@@ -6,7 +6,8 @@
  *     search/       the product of the reduction and the proof
  *     predicates/   what an infeasible trace teaches
  *     loop/         rounds of searching and learning, counterexamples and sharing
- *     certificate/  writing, showing and checking a finished proof */
+ *     certificate/  writing and showing a finished proof
+ *     checker/      checking one, apart from all the above but model/ */
 #pragma once
 
 #include "portfolio/engine.h"

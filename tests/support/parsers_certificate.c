@@ -52,7 +52,7 @@ static void add_certificate(GPtrArray *samples, size_t index) {
     Strategy strategy;
     g_assert_true(strategy_parse(CASES[index].strategy, &strategy, NULL));
     g_autoptr(Counters) counters = counters_new();
-    SearchSetting setting = {.counters = counters, .wants_proof = true};
+    SearchSetting setting = {.counters = counters, .wants_proof = true, .wants_certificate = true};
     g_autoptr(json_t) outcome = search_run(subject->program, &strategy, &setting);
     g_assert_cmpint(json_get_integer(outcome, "verdict"), ==, VERDICT_TRUE);
     g_autoptr(json_t) proofs = json_pack("[O]", json_object_get(outcome, "proof"));

@@ -77,12 +77,20 @@ static TrialResult search(const Trial *trial, json_t *proofs) {
     if (outcome.verdict == VERDICT_UNKNOWN) {
         g_strlcpy(result.text, outcome.reason != NULL ? outcome.reason : "no reason",
                   sizeof result.text);
+        result.is_fault = g_str_has_prefix(result.text, "internal error");
     } else if (outcome.verdict == VERDICT_FALSE) {
         judge_counterexample(trial, outcome.counterexample, &result);
     } else if (json_array_append_new(proofs, trial->skips_proof ? json_null() : outcome.proof)) {
         blame(&result, "TRUE without a proof", NULL);
     }
     return result;
+}
+
+json_t *trial_prove(const Trial *trial) {
+    g_autoptr(json_t) proofs = json_array();
+    search(trial, proofs);
+    die_after(0);
+    return json_incref(json_array_get(proofs, 0));
 }
 
 static void check(const Trial *trial, const json_t *proofs, TrialResult *result) {

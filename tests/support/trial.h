@@ -29,6 +29,9 @@ TrialResult trial_run(const Trial *trial);
  * its time ends this process, so call it from a sheltered job. */
 TrialResult trial_run_here(const Trial *trial);
 
+/* The proof that the search finds in this process, or NULL. */
+json_t *trial_prove(const Trial *trial);
+
 /* Runs `job` in a child process. False, with `end` set, if that crashes or runs out of time. */
 bool trial_shelter(void (*job)(void *context), void *context, TrialResult *end);
 

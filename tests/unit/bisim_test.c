@@ -141,7 +141,7 @@ static bool compare_quotient(const Program *program, const GArray *links, unsign
     g_autoptr(Diagram) diagram = diagram_new(program, links, solver, &reason);
     assert_non_null(diagram);
     g_autoptr(Templates) templates = templates_new(diagram, LOCATIONS, k);
-    g_autoptr(Quotient) quotient = quotient_new(diagram, templates, solver);
+    g_autoptr(Quotient) quotient = quotient_new(diagram, templates, solver, NULL);
     if (quotient_grow(quotient, NO_ID, MAX_CLASSES >> (2 * k)) != QUOTIENT_COMPLETE) {
         return false;
     }

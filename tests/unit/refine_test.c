@@ -1,4 +1,4 @@
-/* Sharing and certificates of the refinement engine, on two threads that each add 1. */
+/* Sharing in the refinement engine, on two threads that each add 1. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -8,7 +8,6 @@
 
 #include "portfolio/refine/refine.h"
 #include "portfolio/strategy.h"
-#include "shared/message/term_json.h"
 #include "tests/support/rows.h"
 
 typedef struct {
@@ -76,11 +75,6 @@ static Outcome search(const Program *program, Mailbox *mailbox) {
     return refine_engine.search(program, &strategy, &mailbox->port);
 }
 
-static const char *check(const Program *program, const json_t *proof) {
-    Strategy strategy = strategy_of("engine=refine,order=seq,commute=semantic");
-    return refine_engine.check(program, &strategy, proof);
-}
-
 static void triples_are_adopted_only_where_they_hold(void **state G_GNUC_UNUSED) {
     g_autoptr(Program) safe = adders(1);
     g_autoptr(Program) failing = adders(2);
@@ -99,52 +93,9 @@ static void triples_are_adopted_only_where_they_hold(void **state G_GNUC_UNUSED)
     assert_int_equal(stranger.adopted, 0);
 }
 
-static void negate_predicates(json_t *proof) {
-    g_autoptr(GPtrArray) predicates = g_ptr_array_new();
-    assert_null(terms_from_json(json_object_get(proof, "predicates"), NULL, predicates));
-    for (guint i = 0; i < predicates->len; i++) {
-        predicates->pdata[i] = (gpointer)term_not(predicates->pdata[i]);
-    }
-    json_object_set_new(proof, "predicates",
-                        terms_to_json(predicates->len, (const Term *)predicates->pdata));
-}
-
-static void drop_a_claim(json_t *proof) {
-    json_t *claims = json_object_get(proof, "claims");
-    json_object_del(claims, json_object_iter_key(json_object_iter(claims)));
-}
-
-static void add_a_pair(json_t *proof) {
-    json_object_set_new(json_object_get(proof, "claims"),
-                        "thread 1 step 0 yields to thread 2 step 1", json_pack("[[]]"));
-}
-
-static void change_the_format(json_t *proof) {
-    json_object_set_new(proof, "format", json_integer(0));
-}
-
-static void a_changed_certificate_is_rejected(void **state G_GNUC_UNUSED) {
-    void (*const changes[])(json_t *) = {negate_predicates, drop_a_claim, add_a_pair,
-                                         change_the_format};
-    g_autoptr(Program) safe = adders(1);
-    g_autoptr(Program) failing = adders(2);
-    g_auto(Mailbox) mailbox = mailbox_new();
-    g_auto(Outcome) outcome = search(safe, &mailbox);
-    assert_null(check(safe, outcome.proof));
-    assert_non_null(check(failing, outcome.proof));
-    assert_non_null(check(safe, NULL));
-    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
-        json_t *changed = json_deep_copy(outcome.proof);
-        changes[i](changed);
-        assert_non_null(check(safe, changed));
-        json_decref(changed);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(triples_are_adopted_only_where_they_hold),
-        cmocka_unit_test(a_changed_certificate_is_rejected),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

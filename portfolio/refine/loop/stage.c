@@ -119,7 +119,8 @@ static void conclude(Stage *stage) {
         return;
     }
     Outcome proved = {.verdict = VERDICT_TRUE};
-    Scope scope = {setting->relaxation, setting->cap};
+    Scope scope = {setting->relaxation, setting->cap, setting->strategy,
+                   setting->port->wants_certificate};
     if (!setting->port->wants_proof || refinement_certify(stage->product, scope, &proved)) {
         finish(stage, STAGE_ENDS_SEARCH, proved);
     }

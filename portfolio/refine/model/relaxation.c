@@ -1,13 +1,11 @@
 #include "portfolio/refine/model/relaxation.h"
 
-#include "portfolio/modular/settle.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/simplify.h"
 
 Relaxation relaxation_new(const Program *program) {
     Program *real = program_copy(program);
     program_seal(real);
-    modular_settle(real, SETTLE_QUICK);
     return (Relaxation){real, false, g_new0(uint64_t, real->steps->len + 1)};
 }
 

@@ -7,7 +7,7 @@
 #include "shared/program/program.h"
 
 typedef struct {
-    Program *real;     /* a copy without the probes that a quick look shows to be harmless */
+    Program *real;     /* a copy, from which the caller may take harmless probes */
     bool is_real;      /* else it is relaxed, as by program_relax_guards */
     uint64_t *ignored; /* by step: the conjuncts of its guard that are left out */
 } Relaxation;

@@ -1,4 +1,4 @@
-/* The one form in which the solver is asked about a proof, in a search and in a check alike. */
+/* The one form in which a search asks the solver about its proof. */
 #pragma once
 
 #include "portfolio/refine/proof/proof.h"

@@ -2,8 +2,7 @@
  *
  * Every Hoare triple and every commuting pair is a question of one form: do the predicates that are
  * known rule out this formula? A *core* is a set of predicates that does. Cores are all that a
- * verdict rests on. They come from an oracle, which is the solver during a search and the
- * certificate during a check. */
+ * verdict rests on. They come from an oracle. */
 #pragma once
 
 #include "portfolio/refine/model/action.h"
