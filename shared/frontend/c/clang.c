@@ -79,15 +79,41 @@ static void die_with_parent(void *unused) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static bool run(GStrv command, int input, int output, int messages, int *status, GError **error) {
-    GPid child = 0;
-    if (!g_spawn_async_with_fds(NULL, command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent,
-                                NULL, &child, input, output, messages, error)) {
-        return false;
+/* After 4 magic bytes, bitcode is a row of blocks, of which the string table is the last. A block
+ * begins with a word that holds its kind, and one with the number of words that follow. */
+static bool is_whole(const GByteArray *bitcode) {
+    enum { STRING_TABLE = 23 };
+    uint32_t header[2];
+    for (size_t at = sizeof(uint32_t); at + sizeof header <= bitcode->len;) {
+        memcpy(header, bitcode->data + at, sizeof header);
+        at += sizeof header + (GUINT32_FROM_LE(header[1]) * sizeof(uint32_t));
+        if ((uint8_t)(GUINT32_FROM_LE(header[0]) >> 2U) == STRING_TABLE) {
+            return at == bitcode->len;
+        }
     }
-    while (waitpid(child, status, 0) < 0 && errno == EINTR) {
+    return false;
+}
+
+static GByteArray *read_bitcode(int output) {
+    GByteArray *bitcode = g_byte_array_new();
+    while (!is_whole(bitcode)) {
+        uint8_t chunk[1 << 16];
+        ssize_t size = read(output, chunk, sizeof chunk);
+        if (size > 0) {
+            g_byte_array_append(bitcode, chunk, (guint)size);
+        } else if (size == 0 || errno != EINTR) {
+            break;
+        }
     }
-    return true;
+    return bitcode;
+}
+
+bool clang_await(GPid *exiting) {
+    int status = 0;
+    while (*exiting != 0 && waitpid(*exiting, &status, 0) < 0 && errno == EINTR) {
+    }
+    *exiting = 0;
+    return status == 0;
 }
 
 static void report_failure(const char *path, int messages, GError **error) {
@@ -111,26 +137,39 @@ static int file_holding(const char *text) {
     return file;
 }
 
-GMappedFile *clang_compile(const Task *task, const char *path, const char *appendix,
-                           GStrv extra_flags, GError **error) {
+/* clang takes a tenth of its time to exit. It reports every error before the bitcode ends, so if it
+ * has said nothing by then, it has succeeded. */
+static GByteArray *run(GStrv command, const char *path, int input, int messages, GPid *exiting,
+                       GError **error) {
+    int output = -1;
+    if (!g_spawn_async_with_pipes_and_fds(
+            NULL, (const char *const *)command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent,
+            NULL, input, -1, messages, NULL, NULL, 0, exiting, NULL, &output, NULL, error)) {
+        return NULL;
+    }
+    GByteArray *bitcode = read_bitcode(output);
+    close(output);
+    if ((!is_whole(bitcode) || lseek(messages, 0, SEEK_CUR) != 0) && !clang_await(exiting)) {
+        report_failure(path, messages, error);
+        g_clear_pointer(&bitcode, g_byte_array_unref);
+    }
+    return bitcode;
+}
+
+GByteArray *clang_compile(const Task *task, const char *path, const char *appendix,
+                          GStrv extra_flags, GPid *exiting, GError **error) {
+    clang_await(exiting);
     g_auto(GStrv) command = command_line(task, path, appendix != NULL, extra_flags);
-    int input = file_holding(appendix != NULL ? appendix : "");
     /* Files in memory: nothing is left behind, however the run ends. */
-    int output = memfd_create("bitcode", MFD_CLOEXEC);
+    int input = file_holding(appendix != NULL ? appendix : "");
     int messages = memfd_create("messages", MFD_CLOEXEC);
-    GMappedFile *bitcode = NULL;
-    int status = -1;
-    if (input < 0 || output < 0 || messages < 0) {
+    GByteArray *bitcode = NULL;
+    if (input < 0 || messages < 0) {
         g_set_error(error, INPUT_ERROR, 0, "%s: cannot run clang: %s", path, g_strerror(errno));
-    } else if (run(command, input, output, messages, &status, error)) {
-        if (status == 0) {
-            bitcode = g_mapped_file_new_from_fd(output, false, error);
-        } else {
-            report_failure(path, messages, error);
-        }
+    } else {
+        bitcode = run(command, path, input, messages, exiting, error);
     }
     close(input);
-    close(output);
     close(messages);
     return bitcode;
 }

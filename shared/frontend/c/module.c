@@ -2,6 +2,7 @@
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 
 #include "shared/frontend/c/clang.h"
@@ -43,13 +44,14 @@ static bool add_file(Module *module, const Task *task, const char *path, GStrv f
                      GError **error) {
     g_autofree char *text = text_file_read(path, error); /* refuses what is no source file */
     g_autofree char *atoms = module->module == NULL ? temporal_source(task) : NULL;
-    g_autoptr(GMappedFile) bitcode =
-        text == NULL ? NULL : clang_compile(task, path, atoms, flags, error);
+    g_autoptr(GByteArray) bitcode =
+        text == NULL ? NULL
+                     : clang_compile(task, path, atoms, flags, &module->exiting_clang, error);
     if (bitcode == NULL) {
         return false;
     }
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(
-        g_mapped_file_get_contents(bitcode), g_mapped_file_get_length(bitcode), path, false);
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange((const char *)bitcode->data,
+                                                                       bitcode->len, path, false);
     LLVMModuleRef part = NULL;
     bool is_added =
         !LLVMParseBitcodeInContext2(module->context, buffer, &part) && link_in(module, part);
@@ -172,7 +174,18 @@ static bool complete(Module *module, const char *first_path, GError **error) {
     return true;
 }
 
+/* The reader would verify each module, to drop debug information that an older LLVM wrote. */
+static void trust_debug_information(void) {
+    static bool is_done;
+    if (!is_done) {
+        LLVMParseCommandLineOptions(
+            2, (const char *[]){"facet", "-disable-auto-upgrade-debug-info"}, NULL);
+        is_done = true;
+    }
+}
+
 Module *module_load(const Task *task, GError **error) {
+    trust_debug_information();
     g_autoptr(Module) module = g_new0(Module, 1);
     module->context = LLVMContextCreate();
     module->used_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -187,5 +200,6 @@ void module_free(Module *module) {
     LLVMDisposeMessage(module->diagnostic);
     LLVMContextDispose(module->context);
     g_hash_table_unref(module->used_names);
+    clang_await(&module->exiting_clang);
     g_free(module);
 }

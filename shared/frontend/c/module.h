@@ -10,6 +10,7 @@ typedef struct {
     LLVMModuleRef module;
     GHashTable *used_names; /* the functions and globals that the user's own code names */
     char *diagnostic;       /* LLVM's last error */
+    GPid exiting_clang;
 } Module;
 
 /* NULL, with `error` set, if a file does not compile or link, or none defines main. */
