@@ -5,6 +5,7 @@
 enum {
     QUEUE_TO_SPLIT = 256, /* for each part */
     BATCH = 32,           /* successors that are stored together */
+    PAIRS_PER_STEP = 2,   /* checks for a race that cost as much as one step */
     STATES_BEFORE_CACHE = 16,
     MAX_DOUBTS = 4, /* for each probe */
 };
@@ -186,7 +187,9 @@ static bool visit(Exhaustion *self, PoolId state) {
 }
 
 static uint64_t effort_of(const Exhaustion *self) {
-    return self->graph->step_count + self->thread_visits + paths_effort(self->graph->cases.paths);
+    const Graph *graph = self->graph;
+    return graph->step_count + self->thread_visits + (graph->pair_count / PAIRS_PER_STEP) +
+           paths_effort(graph->cases.paths);
 }
 
 static void move_on(Exhaustion *self) {

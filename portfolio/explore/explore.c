@@ -62,11 +62,17 @@ static bool is_proof_in_reach(const Search *search) {
     return search->cover && !search->is_covered && cover_is_promising(search->cover);
 }
 
+/* The states of a crowd are either few, by symmetry, or far too many. */
+static bool favours_proof(const Search *search, uint64_t effort) {
+    return is_proof_in_reach(search) &&
+           !(effort == LONGEST_SLICE && search->hunt && hunt_most_threads(search->hunt) >= CROWD);
+}
+
 static void advance_cover(Search *search, uint64_t effort, Outcome *outcome) {
     if (search->hunt && hunt_most_threads(search->hunt) >= MANY_THREADS) {
         cover_expect_crowd(search->cover);
     }
-    effort = is_proof_in_reach(search) ? PROOF_PER_HUNT * effort : effort / PROOF_PER_HUNT;
+    effort = favours_proof(search, effort) ? PROOF_PER_HUNT * effort : effort / PROOF_PER_HUNT;
     search->is_covered = cover_advance(search->cover, effort, &outcome->counterexample);
     if (!outcome->reason && cover_doubt(search->cover)) {
         outcome->reason = cover_doubt(search->cover);
@@ -78,7 +84,7 @@ static void advance_cover(Search *search, uint64_t effort, Outcome *outcome) {
  * bad state, so the hunt goes on for a while. */
 static bool take_slice(Search *search, uint64_t effort, Outcome *outcome) {
     if (search->hunt) {
-        bool is_deep_in_proof = effort == LONGEST_SLICE && is_proof_in_reach(search);
+        bool is_deep_in_proof = effort == LONGEST_SLICE && favours_proof(search, effort);
         outcome->counterexample =
             hunt_advance(search->hunt, is_deep_in_proof ? effort / 2 : effort);
     }

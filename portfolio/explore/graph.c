@@ -43,9 +43,10 @@ static bool is_shut_out(const Graph *graph, uint32_t thread) {
     return graph->atomic_thread != NO_ID && graph->atomic_thread != thread;
 }
 
-static bool inspect_races_of(const Graph *graph, const Inspector *inspector, uint32_t first) {
+static bool inspect_races_of(Graph *graph, const Inspector *inspector, uint32_t first) {
     for (uint32_t second = first + 1; second < graph->world->thread_count; second++) {
         bool is_repeat = second > first + 1 && world_has_twin_before(graph->world, second);
+        graph->pair_count += !is_repeat;
         if (!is_repeat && !(is_shut_out(graph, first) && is_shut_out(graph, second)) &&
             inspect_races(inspector, first, second)) {
             return true;

@@ -24,6 +24,7 @@ struct Graph {
     uint32_t thread_limit; /* no thread is created while there are this many */
     bool has_hit_limit;
     uint64_t step_count;
+    uint64_t pair_count; /* of threads that were checked for a race */
     /* Is called with the world in each successor from which a probe can still be reached. */
     void (*emit)(Graph *graph, void *context);
     void *context;

@@ -6,20 +6,20 @@ enum {
     SHORTEST_RUN = 256,
     RUN_SCALES = 13, /* each twice as long as the one before */
     SYMBOLIC_SCALES = 3,
-    CROWD = 40, /* this many threads suggest that more are to come */
     MAX_CROWD = 50000,
     MAX_OPENING = 1 << 20,
     MAX_PAUSE_IN_OPENING = 1 << 12, /* steps from one create to the next */
 
     SYMBOLIC_DELAY = 50000, /* the effort before the first run with symbols */
     SYMBOLIC_SHARE = 4,     /* such runs get one part in this many */
+    NEIGHBOUR_SHARE = 8,    /* likewise for runs of two neighbours in a crowd */
 };
 
 struct Hunt {
     Dice dice;
     Walk walk;
     Run run;
-    uint64_t run_count, symbolic_effort;
+    uint64_t run_count, symbolic_effort, neighbour_effort;
     uint64_t scale_efforts[RUN_SCALES];
     int64_t credit; /* the effort that was granted, less what was spent */
     /* Runs start from `opening` until the walk's effort reaches `opening_end`. */
@@ -98,7 +98,7 @@ static void play_run(Hunt *hunt) {
         walk_start(walk);
     }
     unsigned scale = was_symbolic ? dice_below(&hunt->dice, SYMBOLIC_SCALES) : next_scale(hunt);
-    run_play(&hunt->run, (uint32_t)SHORTEST_RUN << scale);
+    run_play(&hunt->run, (uint32_t)SHORTEST_RUN << scale, false);
     hunt->scale_efforts[scale] += was_symbolic ? 0 : walk->effort - before;
     hunt->wants_opening |= !is_from_opening && walk->world->thread_count >= CROWD;
     hunt->run_count++;
@@ -110,6 +110,26 @@ static void play_run(Hunt *hunt) {
     }
 }
 
+static bool are_neighbours_due(const Hunt *hunt) {
+    const Walk *walk = &hunt->walk;
+    return walk->effort < hunt->opening_end && hunt->opening.world.thread_count > 2 &&
+           walk->sampler.symbolic_variables == 0 &&
+           walk->effort > NEIGHBOUR_SHARE * hunt->neighbour_effort;
+}
+
+/* One of the two must reach its end, however far that is, so these runs grow with their effort. */
+static void play_neighbours(Hunt *hunt) {
+    Walk *walk = &hunt->walk;
+    uint64_t before = walk->effort;
+    walk_rewind(walk, hunt->opening);
+    uint64_t limit =
+        CLAMP(hunt->neighbour_effort / 4, SHORTEST_RUN, SHORTEST_RUN << (RUN_SCALES - 1));
+    run_play(&hunt->run, (uint32_t)limit, true);
+    hunt->run_count++;
+    hunt->neighbour_effort += ++walk->effort - before;
+    sampler_vary(&walk->sampler);
+}
+
 Schedule *hunt_advance(Hunt *hunt, uint64_t effort) {
     Walk *walk = &hunt->walk;
     hunt->credit += (int64_t)effort;
@@ -117,6 +137,8 @@ Schedule *hunt_advance(Hunt *hunt, uint64_t effort) {
         uint64_t before = walk->effort;
         if (hunt->wants_opening && walk->effort >= hunt->next_opening) {
             play_opening(hunt);
+        } else if (are_neighbours_due(hunt)) {
+            play_neighbours(hunt);
         } else {
             play_run(hunt);
         }

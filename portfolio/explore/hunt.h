@@ -9,6 +9,8 @@
 #include "portfolio/explore/layout.h"
 #include "shared/run/schedule.h"
 
+enum { CROWD = 40 }; /* this many threads suggest that more are to come */
+
 typedef struct Hunt Hunt;
 
 Hunt *hunt_new(const Layout *layout, uint64_t seed);

@@ -184,21 +184,21 @@ static void seat_cast(Run *run) {
         g_array_append_val(run->circle, thread);
     }
     run->cursor = dice_below(dice, run->circle->len);
-    if (count > 2 && dice_one_in(dice, 8)) {
-        seat_neighbours(run);
-    }
     run->held = NO_ID;
     run->is_atomic = false;
     run->idle_rounds = 0;
 }
 
-void run_play(Run *run, uint32_t limit) {
+void run_play(Run *run, uint32_t limit, bool is_of_neighbours) {
     Walk *walk = run->walk;
     run->style = draw_style(run);
     walk->allows_spurious = dice_one_in(walk->dice, 4);
     seat_cast(run);
+    if (is_of_neighbours) {
+        seat_neighbours(run);
+    }
     uint32_t crowd = walk->world->thread_count;
-    bool has_reserve = crowd > 1 && limit / MAX_CAST > crowd;
+    bool has_reserve = !is_of_neighbours && crowd > 1 && limit / MAX_CAST > crowd;
     uint64_t end = walk->effort + (uint64_t)limit * (walk->sampler.symbolic_variables ? 256 : 8);
     uint32_t length = 0;
     while (length < limit && walk->effort < end && !walk->counterexample && !walk->rests_on_guess) {

@@ -29,5 +29,6 @@ typedef struct {
 void run_init(Run *run, Walk *walk);
 void run_release(Run *run);
 
-/* Goes on from the walk's state until no thread can move, a bug is found or `limit` is reached. */
-void run_play(Run *run, uint32_t limit);
+/* Goes on from the walk's state until no thread can move, a bug is found or `limit` is reached. If
+ * it `is_of_neighbours`, only the first thread and two that were created in a row move. */
+void run_play(Run *run, uint32_t limit, bool is_of_neighbours);
