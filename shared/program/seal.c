@@ -1,16 +1,26 @@
 /* The derived fields of a program: step ids, read and write sets, loops, and single routines. */
 #include "shared/program/program.h"
 
+/* Moves each step to the place that its id names. */
+static void permute_steps(Program *program) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        Step *step = program_step(program, id);
+        while (step->id != id) {
+            Step displaced = *program_step(program, step->id);
+            *program_step(program, step->id) = *step;
+            *step = displaced;
+        }
+    }
+}
+
 /* A counting sort by source location, which also gives each location its run of steps. */
 static void sort_steps(Program *program) {
-    uint32_t count = program->steps->len;
-    g_autofree Step *unsorted = g_memdup2(program->steps->data, count * sizeof(Step));
     for (LocationId id = 0; id < program->locations->len; id++) {
         Location *location = program_location(program, id);
         *location = (Location){.routine = location->routine, .kind = location->kind};
     }
-    for (uint32_t i = 0; i < count; i++) {
-        program_location(program, unsorted[i].from)->step_count++;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        program_location(program, program_step(program, id)->from)->step_count++;
     }
     StepId next = 0;
     for (LocationId id = 0; id < program->locations->len; id++) {
@@ -19,28 +29,31 @@ static void sort_steps(Program *program) {
         next += location->step_count;
         location->step_count = 0;
     }
-    for (uint32_t i = 0; i < count; i++) {
-        Location *location = program_location(program, unsorted[i].from);
-        unsorted[i].id = location->first_step + location->step_count++;
-        *program_step(program, unsorted[i].id) = unsorted[i];
+    for (StepId id = 0; id < program->steps->len; id++) {
+        Step *step = program_step(program, id);
+        Location *location = program_location(program, step->from);
+        step->id = location->first_step + location->step_count++;
+    }
+    permute_steps(program);
+}
+
+/* The variables that one step reads, or writes, while they are gathered. */
+typedef struct {
+    VariableId *members;
+    uint32_t count;
+    bool *is_member; /* by variable */
+} VariableSet;
+
+static void add_member(VariableSet *set, VariableId id) {
+    if (!set->is_member[id]) {
+        set->is_member[id] = true;
+        set->members[set->count++] = id;
     }
 }
 
-static bool has_variables(Term term, void *context G_GNUC_UNUSED) {
-    return term->variable_mask != 0;
-}
-
-static void note_variable(Term term, void *ids) {
-    if (term->kind == TERM_VARIABLE) {
-        g_array_append_val((GArray *)ids, term->symbol.variable);
-    }
-}
-
-static void note_reads(Term term, void *ids) {
-    if (term->arity == 0) {
-        note_variable(term, ids);
-    } else {
-        term_walk(term, has_variables, note_variable, ids);
+static void note_reads(Term term, void *set) {
+    for (const Term *variable = term_variables(term); *variable != NULL; variable++) {
+        add_member(set, (*variable)->symbol.variable);
     }
 }
 
@@ -50,37 +63,37 @@ static int compare_ids(const void *left, const void *right) {
     return (first > second) - (first < second);
 }
 
-/* Replaces a set by the distinct `ids`, sorted, and empties those. Most sets are as they were. */
-static void keep_set(Program *program, GArray *ids, const VariableId **set, uint32_t *count) {
-    uint32_t old_count = *count;
-    if (ids->len > 1) {
-        g_array_sort(ids, compare_ids);
+/* Replaces a sorted list by the members of `set`, and empties that. Most lists are as they were. */
+static void keep_set(Program *program, VariableSet *set, const VariableId **list, uint32_t *count) {
+    bool is_same = *count == set->count;
+    for (uint32_t i = 0; is_same && i < set->count; i++) {
+        is_same = set->is_member[(*list)[i]];
     }
-    VariableId *items = (VariableId *)(void *)ids->data;
-    *count = 0;
-    for (guint i = 0; i < ids->len; i++) {
-        if (*count == 0 || items[*count - 1] != items[i]) {
-            items[(*count)++] = items[i];
-        }
+    if (!is_same) {
+        qsort(set->members, set->count, sizeof(VariableId), compare_ids);
+        *list = program_keep(program, set->members, set->count * sizeof(VariableId));
+        *count = set->count;
     }
-    size_t size = *count * sizeof(VariableId);
-    if (*count != old_count || (size > 0 && memcmp(*set, items, size) != 0)) {
-        *set = program_keep(program, items, size);
+    while (set->count > 0) {
+        set->is_member[set->members[--set->count]] = false;
     }
-    g_array_set_size(ids, 0);
 }
 
 static void find_reads_and_writes(Program *program) {
-    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(VariableId));
+    g_autofree VariableId *members = g_new(VariableId, program->variables->len + 1);
+    g_autofree bool *is_member = g_new0(bool, program->variables->len);
+    VariableSet set = {members, 0, is_member};
     for (StepId id = 0; id < program->steps->len; id++) {
         Step *step = program_step(program, id);
-        step_visit_terms(step, note_reads, ids);
-        keep_set(program, ids, &step->reads, &step->read_count);
+        step_visit_terms(step, note_reads, &set);
+        keep_set(program, &set, &step->reads, &step->read_count);
         for (uint32_t i = 0; i < step->assignment_count; i++) {
-            g_array_append_val(ids, step->assignments[i].variable);
+            add_member(&set, step->assignments[i].variable);
         }
-        g_array_append_vals(ids, step->results, step->result_count);
-        keep_set(program, ids, &step->writes, &step->write_count);
+        for (uint32_t i = 0; i < step->result_count; i++) {
+            add_member(&set, step->results[i]);
+        }
+        keep_set(program, &set, &step->writes, &step->write_count);
     }
 }
 

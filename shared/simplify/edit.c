@@ -1,11 +1,9 @@
 #include "shared/simplify/edit.h"
 
 bool has_conjunct(Term term, Term conjunct) {
-    uint32_t count = 0;
-    const Term *conjuncts = conjuncts_of(&term, &count);
     bool has = false;
-    for (uint32_t i = 0; i < count; i++) {
-        has |= conjuncts[i] == conjunct;
+    for (uint32_t i = 0; i < term_conjunct_count(term); i++) {
+        has |= term_conjunct(term, i) == conjunct;
     }
     return has;
 }
@@ -61,18 +59,19 @@ void step_map_terms(Step *step, TermMap map, void *context) {
     }
 }
 
-typedef struct {
-    TermReplacer replace;
-    void *context;
-} Substitution;
-
-static Term substitute(Term term, void *context) {
-    const Substitution *substitution = context;
-    return term_substitute(term, substitution->replace, substitution->context);
+static Term gather(Term term, void *terms) {
+    g_ptr_array_add(terms, (void *)term);
+    return term;
 }
 
+static Term take_next(Term term G_GNUC_UNUSED, void *cursor) { return *(*(Term **)cursor)++; }
+
 void step_substitute(Step *step, TermReplacer replace, void *context) {
-    step_map_terms(step, substitute, &(Substitution){replace, context});
+    g_autoptr(GPtrArray) terms = g_ptr_array_new();
+    step_map_terms(step, gather, terms);
+    Term *cursor = (Term *)terms->pdata;
+    term_substitute_each(terms->len, cursor, replace, context);
+    step_map_terms(step, take_next, (void *)&cursor);
 }
 
 Term replace_one(Term variable, void *replacement) {
@@ -80,46 +79,13 @@ Term replace_one(Term variable, void *replacement) {
     return variable == own->variable ? own->value : NULL;
 }
 
-typedef struct {
-    TermVisitor visit;
-    void *context;
-} VariableVisit;
-
-static bool has_variables(Term term, void *context G_GNUC_UNUSED) {
-    return term->variable_mask != 0;
-}
-
-static void visit_if_variable(Term term, void *context) {
-    const VariableVisit *visit = context;
-    if (term->kind == TERM_VARIABLE) {
-        visit->visit(term, visit->context);
-    }
-}
-
-void visit_variables(Term term, TermVisitor visit, void *context) {
-    if (term->kind == TERM_VARIABLE) {
-        visit(term, context);
-    } else if (term->variable_mask != 0) {
-        term_walk(term, has_variables, visit_if_variable, &(VariableVisit){visit, context});
-    }
-}
-
-typedef struct {
-    const Program *program;
-    VariableKind kind;
-    bool is_found;
-} KindSearch;
-
-static void notice_kind(Term variable, void *context) {
-    KindSearch *search = context;
-    search->is_found |=
-        program_variable(search->program, variable->symbol.variable)->kind == search->kind;
-}
-
 bool reads_kind(const Program *program, Term term, VariableKind kind) {
-    KindSearch search = {program, kind, false};
-    visit_variables(term, notice_kind, &search);
-    return search.is_found;
+    for (const Term *variable = term_variables(term); *variable != NULL; variable++) {
+        if (program_variable(program, (*variable)->symbol.variable)->kind == kind) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool step_reads_kind(const Program *program, const Step *step, VariableKind kind) {
@@ -153,37 +119,29 @@ bool step_mentions(const Step *step, Term variable) {
     return search.is_found;
 }
 
-typedef struct {
-    VariableTest is_known;
-    const void *context;
-    bool has_passed;
-} Censor;
-
-static void censor_variable(Term variable, void *context) {
-    Censor *censor = context;
-    censor->has_passed &= censor->is_known(variable->symbol.variable, censor->context);
-}
-
-static bool passes(Censor *censor, Term term) {
-    censor->has_passed = true;
-    if (term != NULL) {
-        visit_variables(term, censor_variable, censor);
+static bool is_all_known(Term term, VariableTest is_known, const void *context) {
+    if (term == NULL) {
+        return true;
     }
-    return censor->has_passed;
+    const Term *variable = term_variables(term);
+    while (*variable != NULL && is_known((*variable)->symbol.variable, context)) {
+        variable++;
+    }
+    return *variable == NULL;
 }
 
 void step_censor_notes(Step *step, VariableTest is_known, const void *context) {
-    Censor censor = {is_known, context, true};
     uint32_t kept = 0;
     for (uint32_t i = 0; i < step->note_count; i++) {
         Note note = step->notes[i];
-        if (term_is_false(note.condition) || !passes(&censor, note.condition)) {
+        if (term_is_false(note.condition) || !is_all_known(note.condition, is_known, context)) {
             continue;
         }
-        if (!passes(&censor, note.index)) {
+        if (!is_all_known(note.index, is_known, context)) {
             note.index = NULL;
         }
-        if (!passes(&censor, note.value) || !passes(&censor, note.object)) {
+        if (!is_all_known(note.value, is_known, context) ||
+            !is_all_known(note.object, is_known, context)) {
             note.value = note.object = NULL;
         }
         ((Note *)step->notes)[kept++] = note;
@@ -203,8 +161,8 @@ bool program_has_step(const Program *program, StepKind kind) {
 void program_sweep(Program *program) {
     guint kept = 0;
     for (StepId id = 0; id < program->steps->len; id++) {
-        if (!step_is_impossible(program_step(program, id))) {
-            *program_step(program, kept++) = *program_step(program, id);
+        if (!step_is_impossible(program_step(program, id)) && kept++ != id) {
+            *program_step(program, kept - 1) = *program_step(program, id);
         }
     }
     g_array_set_size(program->steps, kept);

@@ -29,13 +29,6 @@ static inline bool step_is_impossible(const Step *step) {
     return term_is_false(step->guard) || term_is_false(step->defined);
 }
 
-/* The members of a conjunction, or else the term itself. */
-static inline const Term *conjuncts_of(const Term *term, uint32_t *count) {
-    bool is_conjunction = (*term)->kind == TERM_AND;
-    *count = is_conjunction ? (*term)->arity : 1;
-    return is_conjunction ? (*term)->arguments : term;
-}
-
 bool has_conjunct(Term term, Term conjunct);
 
 /* NULL if the step does not assign the variable. */
@@ -65,7 +58,11 @@ typedef struct {
 Term replace_one(Term variable, void *replacement);
 
 /* Calls `visit` for each TERM_VARIABLE within `term`. */
-void visit_variables(Term term, TermVisitor visit, void *context);
+static inline void visit_variables(Term term, TermVisitor visit, void *context) {
+    for (const Term *variable = term_variables(term); *variable != NULL; variable++) {
+        visit(*variable, context);
+    }
+}
 
 /* Whether the term, or the step as it was sealed, has a variable of this kind. */
 bool reads_kind(const Program *program, Term term, VariableKind kind);

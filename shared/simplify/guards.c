@@ -22,26 +22,27 @@ static Term shorter_clause(Term clause, Valuation *valuation) {
 }
 
 Term guard_without_redundancy(Term guard, Valuation *valuation) {
-    uint32_t count = 0;
-    const Term *conjuncts = conjuncts_of(&guard, &count);
+    uint32_t count = term_conjunct_count(guard);
     g_autofree Term *shorter = g_new(Term, count);
+    bool has_changed = false;
     for (uint32_t i = 0; i < count; i++) {
-        shorter[i] = shorter_clause(conjuncts[i], valuation);
+        shorter[i] = shorter_clause(term_conjunct(guard, i), valuation);
+        has_changed |= shorter[i] != term_conjunct(guard, i);
     }
-    return memcmp(shorter, conjuncts, count * sizeof(Term)) == 0 ? guard : term_all(count, shorter);
+    return has_changed ? term_all(count, shorter) : guard;
 }
 
 Term defined_given(Term defined, Term guard) {
-    uint32_t count = 0;
-    const Term *conjuncts = conjuncts_of(&defined, &count);
+    uint32_t count = term_conjunct_count(defined);
     if (term_is_constant(defined) || term_is_constant(guard) || count > MAX_CONJUNCTS) {
         return defined;
     }
     Term kept[MAX_CONJUNCTS];
     for (uint32_t i = 0; i < count; i++) {
-        bool follows = (conjuncts[i]->variable_mask & ~guard->variable_mask) == 0 &&
-                       term_is_false(term_and(guard, term_not(conjuncts[i])));
-        kept[i] = follows ? term_true() : conjuncts[i];
+        Term conjunct = term_conjunct(defined, i);
+        bool follows = (conjunct->variable_mask & ~guard->variable_mask) == 0 &&
+                       term_is_false(term_and(guard, term_not(conjunct)));
+        kept[i] = follows ? term_true() : conjunct;
     }
     return term_all(count, kept);
 }
@@ -53,12 +54,11 @@ static bool is_read_beyond_guard(const Step *step, Term input) {
 }
 
 static bool satisfies(Term guard, Replacement choice) {
-    uint32_t count = 0;
-    const Term *conjuncts = conjuncts_of(&guard, &count);
     bool does = true;
-    for (uint32_t i = 0; does && i < count; i++) {
-        does = !term_mentions(conjuncts[i], choice.variable) ||
-               term_is_true(term_substitute(conjuncts[i], replace_one, &choice));
+    for (uint32_t i = 0; does && i < term_conjunct_count(guard); i++) {
+        Term conjunct = term_conjunct(guard, i);
+        does = !term_mentions(conjunct, choice.variable) ||
+               term_is_true(term_substitute(conjunct, replace_one, &choice));
     }
     return does;
 }

@@ -29,10 +29,8 @@ static bool find_candidates(Locks *locks) {
     LockSet next = 1;
     for (StepId id = 0; id < program->steps->len; id++) {
         const Step *step = program_step(program, id);
-        uint32_t count = 0;
-        const Term *conjuncts = conjuncts_of(&step->guard, &count);
-        for (uint32_t i = 0; i < count; i++) {
-            VariableId lock = found_free(program, conjuncts[i]);
+        for (uint32_t i = 0; i < term_conjunct_count(step->guard); i++) {
+            VariableId lock = found_free(program, term_conjunct(step->guard, i));
             if (lock != NO_ID && locks->of_variable[lock] == 0 &&
                 is_never_zero(program, step_value_for(step, lock))) {
                 locks->of_variable[lock] = next;
@@ -45,10 +43,8 @@ static bool find_candidates(Locks *locks) {
 
 LockSet locks_excluded_by(const Locks *locks, const Step *step) {
     LockSet excluded = locks->held[step->from];
-    uint32_t count = 0;
-    const Term *conjuncts = conjuncts_of(&step->guard, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        VariableId lock = found_free(locks->program, conjuncts[i]);
+    for (uint32_t i = 0; i < term_conjunct_count(step->guard); i++) {
+        VariableId lock = found_free(locks->program, term_conjunct(step->guard, i));
         excluded |= lock != NO_ID ? locks->of_variable[lock] : 0;
     }
     return excluded;

@@ -85,13 +85,12 @@ static Term limit_of(const Program *program, Sharing *sharing, const Step *loop)
 }
 
 static Term guard_without(Term guard, Term conjunct) {
-    uint32_t count = 0;
-    const Term *conjuncts = conjuncts_of(&guard, &count);
+    uint32_t count = term_conjunct_count(guard);
     g_autofree Term *rest = g_new(Term, count);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        rest[kept] = conjuncts[i];
-        kept += conjuncts[i] != conjunct;
+        rest[kept] = term_conjunct(guard, i);
+        kept += rest[kept] != conjunct;
     }
     return term_all(kept, rest);
 }

@@ -234,15 +234,18 @@ static Term assume_in_order(Valuation *valuation, Term condition, bool simplifie
     if (term_is_constant(condition)) {
         return condition;
     }
-    uint32_t count = 0;
-    const Term *conjuncts = conjuncts_of(&condition, &count);
-    g_autofree Term *sorted = g_memdup2(conjuncts, count * sizeof(Term));
+    uint32_t count = term_conjunct_count(condition);
+    g_autofree Term *sorted = g_new(Term, count);
+    for (uint32_t i = 0; i < count; i++) {
+        sorted[i] = term_conjunct(condition, i);
+    }
     qsort(sorted, count, sizeof(Term), compare_depths);
     for (uint32_t i = 0; i < count && !valuation->is_contradictory; i++) {
         Term conjunct = sorted[i];
         sorted[i] = simplifies ? valuation_simplify(valuation, conjunct) : conjunct;
+        bool is_news = valuation_range(valuation, conjunct).low == 0;
         confine(valuation, conjunct, interval_point(1), 0);
-        valuation->stamp++;
+        valuation->stamp += is_news;
     }
     valuation_range(valuation, condition);
     if (valuation->is_contradictory) {

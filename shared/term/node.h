@@ -21,6 +21,7 @@ typedef struct {
     Term image;          /* what that walk made of it */
     uint8_t leaves;      /* of the tree of choices at its top; stops counting above SMALL_CHOICE */
     uint8_t open_leaves; /* those that are not constants */
+    bool is_listed;      /* only while term_variables makes a list */
 } Node;
 
 static inline Node *node_of(Term term) { return (Node *)term; }
@@ -29,6 +30,9 @@ static inline Node *node_of(Term term) { return (Node *)term; }
  */
 Term term_intern(const struct TermNode *shape);
 Term term_intern_operation(TermKind kind, Sort sort, size_t arity, const Term *arguments);
+
+/* A copy of the bytes that lives as long as the terms. */
+const void *term_keep(const void *bytes, size_t size);
 
 /* Sets `low` and `high` from those of the arguments. */
 void term_derive_bounds(struct TermNode *term);

@@ -34,6 +34,10 @@ static void *arena_allocate(size_t size) {
     return next - size;
 }
 
+const void *term_keep(const void *bytes, size_t size) {
+    return memcpy(arena_allocate(size), bytes, size);
+}
+
 static uint64_t mix(uint64_t hash, uint64_t word) {
     hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
     return hash ^ (hash >> 29U);

@@ -146,11 +146,18 @@ Term term_substitute(Term term, TermReplacer replace, void *context);
 /* The same, but faster: it skips the subterms whose variable_mask has no bit of `mask`. */
 Term term_substitute_within(Term term, uint64_t mask, TermReplacer replace, void *context);
 
+/* Substitutes in all the terms, in place; what they share is rebuilt only once. */
+void term_substitute_each(size_t count, Term *terms, TermReplacer replace, void *context);
+
 /* Calls `leave` once for each distinct subterm, arguments first, without recursion. A subterm for
  * which `enter` (which may be NULL) returns false is skipped. Both may start other walks. */
 typedef bool (*TermFilter)(Term term, void *context);
 typedef void (*TermVisitor)(Term term, void *context);
 void term_walk(Term term, TermFilter enter, TermVisitor leave, void *context);
+
+/* The distinct variables of `term`, and NULL after the last. The list is worked out once and never
+ * freed, which suits terms that are asked about again and again, as a program's are. */
+const Term *term_variables(Term term);
 
 /* Appends to `variables` each variable of `term` that it does not hold yet. */
 void term_collect_variables(Term term, GPtrArray *variables);

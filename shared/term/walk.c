@@ -46,12 +46,10 @@ static void push_frame(Term term) {
     frames[frame_count++] = (Frame){term, 0};
 }
 
-/* Returns the image of `root`. A node's image starts as the node itself. */
-static inline Term walk_from(Term root, TermFilter enter, TermVisitor leave, void *context) {
-    uint64_t walk = ++walks_started;
+/* Marks all that is below `root`. A node's image starts as the node itself. */
+static inline void descend(Term root, uint64_t walk, TermFilter enter, TermVisitor leave,
+                           void *context) {
     size_t first_frame = frame_count;
-    size_t first_saved = saved_count;
-    walks_running++;
     for (Term next = root; next != NULL || frame_count > first_frame;) {
         if (next != NULL && node_of(next)->walk != walk) {
             mark(next, walk);
@@ -69,18 +67,28 @@ static inline Term walk_from(Term root, TermFilter enter, TermVisitor leave, voi
             }
         }
     }
-    Term image = node_of(root)->image;
+}
+
+/* One walk from all the roots, each of which is replaced by its image. */
+static inline void walk_from(size_t count, Term *roots, TermFilter enter, TermVisitor leave,
+                             void *context) {
+    uint64_t walk = ++walks_started;
+    size_t first_saved = saved_count;
+    walks_running++;
+    for (size_t i = 0; i < count; i++) {
+        descend(roots[i], walk, enter, leave, context);
+        roots[i] = node_of(roots[i])->image;
+    }
     while (saved_count > first_saved) {
         const SavedMark *old = &saved[--saved_count];
         old->node->walk = old->walk;
         old->node->image = old->image;
     }
     walks_running--;
-    return image;
 }
 
 void term_walk(Term term, TermFilter enter, TermVisitor leave, void *context) {
-    walk_from(term, enter, leave, context);
+    walk_from(1, &term, enter, leave, context);
 }
 
 Term term_rebuild(Term term, const Term *arguments) {
@@ -140,10 +148,15 @@ static void substitute_node(Term term, void *context) {
 }
 
 Term term_substitute_within(Term term, uint64_t mask, TermReplacer replace, void *context) {
-    if ((term->variable_mask & mask) == 0) {
-        return term;
+    if ((term->variable_mask & mask) != 0) {
+        walk_from(1, &term, may_change, substitute_node, &(Substitution){mask, replace, context});
     }
-    return walk_from(term, may_change, substitute_node, &(Substitution){mask, replace, context});
+    return term;
+}
+
+void term_substitute_each(size_t count, Term *terms, TermReplacer replace, void *context) {
+    walk_from(count, terms, may_change, substitute_node,
+              &(Substitution){UINT64_MAX, replace, context});
 }
 
 Term term_substitute(Term term, TermReplacer replace, void *context) {

@@ -133,6 +133,24 @@ static void deep_terms_need_no_deep_stack(void **state G_GNUC_UNUSED) {
     assert_non_null(strstr(text->str, "..."));
 }
 
+static Term x_to_y(Term variable, void *context G_GNUC_UNUSED) { return variable == x ? y : NULL; }
+
+static void terms_are_substituted_together(void **state G_GNUC_UNUSED) {
+    Term product = term_multiply(x, z);
+    Term terms[] = {plus(product, 1), z, product, number(7), x};
+    term_substitute_each(G_N_ELEMENTS(terms), terms, x_to_y, NULL);
+    const Term expected[] = {plus(term_multiply(y, z), 1), z, term_multiply(y, z), number(7), y};
+    assert_memory_equal(terms, expected, sizeof expected);
+}
+
+static void variables_are_listed_once(void **state G_GNUC_UNUSED) {
+    assert_null(term_variables(number(7))[0]);
+    Term inner = term_div(y, x);
+    assert_memory_equal(term_variables(inner), ((Term[]){y, x, NULL}), 3 * sizeof(Term));
+    Term outer = term_store(array, x, term_mod(inner, z));
+    assert_memory_equal(term_variables(outer), ((Term[]){array, x, y, z, NULL}), 5 * sizeof(Term));
+}
+
 static Term variable(VariableId id, Sort sort) {
     return term_variable((Symbol){.variable = id}, sort);
 }
@@ -154,6 +172,8 @@ int main(void) {
         cmocka_unit_test(selects_look_through_stores),
         cmocka_unit_test(overflow_is_never_folded),
         cmocka_unit_test(substitutions_nest),
+        cmocka_unit_test(terms_are_substituted_together),
+        cmocka_unit_test(variables_are_listed_once),
         cmocka_unit_test(deep_terms_need_no_deep_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
