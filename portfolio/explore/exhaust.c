@@ -111,6 +111,7 @@ Exhaustion *exhaustion_new(const ExhaustionPlan *plan) {
     self->graph->context = self;
     self->inspector = (Inspector){.world = self->graph->world,
                                   .paths = self->graph->cases.paths,
+                                  .cases = &self->graph->cases,
                                   .report = note_violation,
                                   .context = self};
     inspector_init(&self->inspector);

@@ -8,14 +8,39 @@ void inspector_init(Inspector *inspector) {
 
 void inspector_release(Inspector *inspector) { g_array_unref(inspector->roles); }
 
+static bool loses_block(const Inspector *inspector, Probe probe) {
+    Mark mark = world_mark(inspector->world);
+    world_assign(inspector->world, probe.action);
+    bool loses = has_lost_block(inspector->world, inspector->roles);
+    world_rewind(inspector->world, mark);
+    return loses;
+}
+
+/* A symbolic pointer reaches nothing, but it may be a plain one in each case of its index. */
+static bool loses_block_in_some_case(const Inspector *inspector, Probe probe) {
+    World *world = inspector->world;
+    Cases *cases = inspector->cases;
+    Mark mark = world_mark(world);
+    Mentions used = cases->used;
+    bool loses = false;
+    calculator_allow_splits(&world->calculator, true);
+    do {
+        loses |= cases_decide(cases, world_attempt(world, probe.thread, probe.action)) &&
+                 loses_block(inspector, probe);
+        world_rewind(world, mark);
+        cases->used = used;
+    } while (cases_advance(cases));
+    calculator_allow_splits(&world->calculator, false);
+    return loses;
+}
+
 static Value failure_condition(const Inspector *inspector, Probe probe) {
     World *world = inspector->world;
     Value condition = world_attempt(world, probe.thread, probe.action);
     if (condition != 0 && (probe.action->step->violated & PROPERTY_VALID_MEMTRACK)) {
-        Mark mark = world_mark(world);
-        world_assign(world, probe.action);
-        condition = has_lost_block(world, inspector->roles) ? condition : 0;
-        world_rewind(world, mark);
+        bool loses = loses_block(inspector, probe) &&
+                     (inspector->cases == NULL || loses_block_in_some_case(inspector, probe));
+        condition = loses ? condition : 0;
     }
     world_note(world, probe.thread, probe.action, NO_ID);
     return condition;

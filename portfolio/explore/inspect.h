@@ -1,8 +1,7 @@
 /* Looks for the probes that make a state bad. */
 #pragma once
 
-#include "portfolio/explore/path.h"
-#include "portfolio/explore/world.h"
+#include "portfolio/explore/cases.h"
 
 typedef struct {
     uint32_t thread;
@@ -28,6 +27,7 @@ static inline bool violation_is_unsupported(const Violation *violation) {
 typedef struct {
     World *world;
     Paths *paths;
+    Cases *cases; /* may be NULL */
     GArray *roles;
     /* Is told of each violation, whose probes are then the last moves in the journal if there is
      * one. Returns whether to stop; the functions below then return true. */

@@ -1,6 +1,6 @@
 #include "portfolio/explore/representatives.h"
 
-enum { SMALL_RANGE = 4, TOO_MANY = MAX_REPRESENTATIVES + 1 };
+enum { SMALL_RANGE = 4, MAX_CLASSES = 6, TOO_MANY = MAX_CLASSES + 1 };
 
 /* While terms are read, `values` holds the least value of each class that compares alike. */
 typedef struct {
@@ -21,7 +21,7 @@ static void add_class(Survey *survey, VariableId id, Number least) {
             return;
         }
     }
-    if (chosen->count < MAX_REPRESENTATIVES) {
+    if (chosen->count < MAX_CLASSES) {
         chosen->values[chosen->count] = least;
     }
     chosen->count++;
@@ -75,11 +75,53 @@ static void finish(Survey *survey, VariableId id) {
         return;
     }
     Number least = chosen->count == 0 ? CLAMP(0, variable->low, variable->high) + 1 : NUMBER_MAX;
-    for (uint32_t i = 0; i < MIN(chosen->count, MAX_REPRESENTATIVES); i++) {
+    for (uint32_t i = 0; i < MIN(chosen->count, MAX_CLASSES); i++) {
         least = MIN(least, chosen->values[i]);
     }
     add_class(survey, id, least - 1);
     chosen->count = chosen->count == TOO_MANY ? 0 : chosen->count;
+}
+
+static bool reads(const Step *step, VariableId variable) {
+    for (uint32_t i = 0; i < step->read_count; i++) {
+        if (step->reads[i] == variable) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_conjunct(Term guard, Term conjunct) { return term_and(guard, conjunct) == guard; }
+
+/* How many values from 0 on the steps that read an input allow it; 0 unless they are few. */
+static uint32_t allowed_count(const Program *program, VariableId id) {
+    Term input = program_term(program, id);
+    uint32_t count = 1;
+    for (StepId each = 0; each < program->steps->len; each++) {
+        const Step *step = program_step(program, each);
+        if (!reads(step, id)) {
+            continue;
+        }
+        if (program_variable(program, id)->low < 0 &&
+            !has_conjunct(step->guard, term_at_most(term_integer(0), input))) {
+            return 0;
+        }
+        while (count <= MAX_REPRESENTATIVES &&
+               !has_conjunct(step->guard, term_less(input, term_integer(count)))) {
+            count++;
+        }
+    }
+    return count <= MAX_REPRESENTATIVES ? count : 0;
+}
+
+/* A pointer that is read at a symbolic index keeps no block reachable. */
+static void enumerate_index(Survey *survey, VariableId id) {
+    const Variable *variable = program_variable(survey->program, id);
+    Representatives *chosen = &survey->all[id];
+    Number last = MIN(variable->high, (Number)allowed_count(survey->program, id) - 1);
+    for (Number value = MAX(variable->low, 0); value <= last; value++) {
+        chosen->values[chosen->count++] = value;
+    }
 }
 
 static bool is_integer_input(const Variable *variable) {
@@ -100,6 +142,9 @@ Representatives *find_representatives(const Program *program) {
     for (VariableId id = 0; id < program->variables->len; id++) {
         if (is_integer_input(program_variable(program, id))) {
             finish(&survey, id);
+            if (survey.all[id].count == 0 && (program->properties & PROPERTY_VALID_MEMTRACK)) {
+                enumerate_index(&survey, id);
+            }
         } else {
             survey.all[id].count = 0;
         }
