@@ -123,6 +123,35 @@ class Writer:
         )
 
 
+class CellWriter(Writer):
+    """Writes programs whose lists are built before any thread starts."""
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.idioms = [self.visit, self.visit, self.relink, self.bracket]
+
+    def visit(self) -> str:
+        body = self.random.choice(["p->value++;", "p->value++; p->value--;", "assert(p->value);"])
+        loop = f"for (p = slots[i]; {self.usually('p != NULL', '1')}; p = p->next) {{ {body} }}"
+        stray = self.usually("", "pthread_mutex_unlock(&cell_locks[0]);")
+        return self.locked(loop, self.usually("cell_locks[i]", "cell_locks[0]")) + stray
+
+    def relink(self) -> str:
+        target = self.usually("slots[i]->next", "NULL", "slots[1 - i]", "slots[i]")
+        release = self.usually("", "free(slots[i]->next);")
+        return self.locked(f"spare = {target}; slots[i]->next = spare; {release}", "cell_locks[i]")
+
+    def program(self) -> str:
+        value = self.random.choice(["1", "k", "2147483640", "2147483645", "2147483646"])
+        link = self.usually("slots[k % 2]", "slots[0]", "k == 3 ? NULL : slots[k % 2]")
+        build = (
+            "for (int k = 0; k < 4; k++) { p = malloc(sizeof *p);"
+            f" p->value = {value}; p->next = {link}; slots[k % 2] = p; }}"
+        )
+        return FRAME.format(work=self.some(1, 2), more=0, before=build, each="", given="",
+                            during=self.some(0, 1), first=0, after=self.some(0, 1))  # fmt: skip
+
+
 def verdict(facet: str, source: pathlib.Path, name: str, strategy: str) -> str:
     options = ["--property", name, "--strategy", strategy, "--workers", "1", "--timeout", "2"]
     command = [facet, "verify", str(source), *options, "--cpu-limit", "0.4"]
@@ -135,14 +164,17 @@ def main() -> int:
     parser.add_argument("--facet", default="build/facet")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=200, help="how many programs")
+    parser.add_argument("--effort", choices=["thorough", "cells"], default="thorough")
     arguments = parser.parse_args()
+    writer = CellWriter if arguments.effort == "cells" else Writer
+    strategy = f"engine=modular,effort={arguments.effort}"
     tally: collections.Counter[str] = collections.Counter()
     with tempfile.TemporaryDirectory() as folder:
         source = pathlib.Path(folder, "random.c")
         for seed in range(arguments.first, arguments.first + arguments.count):
             name = PROPERTIES[seed % len(PROPERTIES)]
-            source.write_text(Writer(seed).program())
-            result = verdict(arguments.facet, source, name, "engine=modular,effort=thorough")
+            source.write_text(writer(seed).program())
+            result = verdict(arguments.facet, source, name, strategy)
             if result == "TRUE":
                 result += ", then " + verdict(arguments.facet, source, name, "engine=explore")
             tally[result] += 1

@@ -25,6 +25,7 @@ typedef struct {
     unsigned invariant_width; /* and in the invariant of a lock */
     unsigned proof_depth;     /* nested case splits */
     Detail detail;
+    bool keeps_huge_bounds; /* see is_huge */
 } Effort;
 
 typedef struct Interference Interference;

@@ -1,19 +1,19 @@
 #include "portfolio/modular/engine.h"
 
+#include "portfolio/modular/cells/cells.h"
 #include "portfolio/modular/passes.h"
 #include "portfolio/modular/report.h"
 
+enum { EFFORT_CAREFUL, EFFORT_THOROUGH, EFFORT_CELLS };
+
 static const AxisValue efforts[] = {
-    {"careful", NULL, "locks, joins, invariants, counters and fresh objects"},
-    {"thorough", NULL, "the same with more cases kept apart"},
+    [EFFORT_CAREFUL] = {"careful", NULL, "locks, joins, invariants, counters and fresh objects"},
+    [EFFORT_THOROUGH] = {"thorough", NULL, "the same with more cases kept apart"},
+    [EFFORT_CELLS] = {"cells", NULL, "each cell of a structure that is built at the start"},
 };
 
 static const Axis effort_axis = {"effort", "how much is kept track of", efforts,
                                  G_N_ELEMENTS(efforts)};
-
-static SettleEffort effort_of(const Strategy *strategy) {
-    return strategy->choices[0].value == 0 ? SETTLE_CAREFUL : SETTLE_THOROUGH;
-}
 
 /* With a few threads, the time of a thorough analysis is better spent on other engines. */
 static void propose(const Program *program, GPtrArray *specs) {
@@ -22,36 +22,52 @@ static void propose(const Program *program, GPtrArray *specs) {
         has_many_threads |= !program_routine(program, id)->is_single;
     }
     g_ptr_array_add(specs, g_strdup("effort=careful"));
+    if (program == NULL || cells_may_apply(program)) {
+        g_ptr_array_add(specs, g_strdup("effort=cells"));
+    }
     if (has_many_threads) {
         g_ptr_array_add(specs, g_strdup("effort=thorough"));
     }
 }
 
-/* Why the findings are no proof, or NULL. */
-static const char *gap_in(const Findings *findings, const Program *program) {
-    const Step *open = findings_open_probe(findings, program);
+/* Why there is no proof, or NULL. */
+static const char *describe_gap(const Step *open, bool may_deadlock) {
     if (open == NULL) {
-        return findings->may_deadlock ? "incomplete: a deadlock is not ruled out" : NULL;
+        return may_deadlock ? "incomplete: a deadlock is not ruled out" : NULL;
     }
+    const char *what = open->message == NULL ? "a failure" : open->message;
     g_autofree char *reason =
-        g_strdup_printf("incomplete: line %u: not ruled out: %s%s", open->position.line,
-                        open->kind == STEP_ACCESS ? "a race on " : "",
-                        open->message == NULL ? "a failure" : open->message);
+        step_is_probe(open)
+            ? g_strdup_printf("incomplete: line %u: not ruled out: %s%s", open->position.line,
+                              open->kind == STEP_ACCESS ? "a race on " : "", what)
+            : g_strdup_printf("incomplete: line %u: too many cases", open->position.line);
     return g_intern_string(reason);
+}
+
+/* The same. If there is a proof and `invariants` is not NULL, it may get a text for people. */
+static const char *find_gap(const Program *program, const Strategy *strategy, char **invariants) {
+    unsigned effort = strategy->choices[0].value;
+    if (effort == EFFORT_CELLS) {
+        const Step *open = cells_open_step(program);
+        return describe_gap(open, open == NULL && modular_may_deadlock(program));
+    }
+    g_auto(Findings) findings =
+        passes_run(program, effort == EFFORT_CAREFUL ? SETTLE_CAREFUL : SETTLE_THOROUGH);
+    const char *gap = describe_gap(findings_open_probe(&findings, program), findings.may_deadlock);
+    if (gap == NULL && invariants != NULL && findings.last != NULL) {
+        *invariants = report_invariants(findings.last, false);
+    }
+    return gap;
 }
 
 static Outcome search(const Program *program, const Strategy *strategy, Port *port) {
     uint64_t work_before = facts_work;
-    g_auto(Findings) findings = passes_run(program, effort_of(strategy));
+    Outcome outcome = {0};
+    outcome.reason = find_gap(program, strategy, port->wants_proof ? &outcome.invariants : NULL);
     port->count(port, "work", facts_work - work_before);
-    Outcome outcome = {.reason = gap_in(&findings, program)};
-    if (outcome.reason != NULL) {
-        return outcome;
-    }
-    outcome.verdict = VERDICT_TRUE;
-    if (port->wants_proof) {
-        outcome.proof = json_object();
-        outcome.invariants = findings.last == NULL ? NULL : report_invariants(findings.last, false);
+    if (outcome.reason == NULL) {
+        outcome.verdict = VERDICT_TRUE;
+        outcome.proof = port->wants_proof ? json_object() : NULL;
     }
     return outcome;
 }
@@ -59,8 +75,7 @@ static Outcome search(const Program *program, const Strategy *strategy, Port *po
 /* The analysis is its own certificate: it is run again. */
 static const char *check(const Program *program, const Strategy *strategy,
                          G_GNUC_UNUSED const json_t *proof) {
-    g_auto(Findings) findings = passes_run(program, effort_of(strategy));
-    return gap_in(&findings, program);
+    return find_gap(program, strategy, NULL);
 }
 
 const Engine modular_engine = {

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "portfolio/modular/facts/forms.h"
 #include "portfolio/modular/report.h"
 
 /* The work that a careful pass may do; a thorough one may do THOROUGH_FACTOR times as much. */
@@ -11,6 +12,7 @@ typedef enum {
     ALWAYS,
     IF_A_FAILURE_IS_OPEN,
     IF_HINTS_ARE_NEW,
+    IF_AN_OVERFLOW_IS_OPEN,
 } Occasion;
 
 static const struct {
@@ -18,14 +20,15 @@ static const struct {
     Occasion occasion;
     Effort effort;
 } passes[] = {
-    {SETTLE_QUICK, ALWAYS, {1, 1, 1, 1, DETAIL_LOCKS}},
-    {SETTLE_CAREFUL, ALWAYS, {2, 1, 1, 4, DETAIL_INVARIANTS}},
-    {SETTLE_CAREFUL, ALWAYS, {2, 1, 1, 4, DETAIL_COUNTERS}},
-    {SETTLE_CAREFUL, IF_A_FAILURE_IS_OPEN, {3, 1, 1, 4, DETAIL_DRIFT}},
-    {SETTLE_CAREFUL, IF_HINTS_ARE_NEW, {3, 1, 1, 4, DETAIL_COUNTERS}},
-    {SETTLE_THOROUGH, ALWAYS, {2, 1, 1, 4, DETAIL_CENSUS}},
-    {SETTLE_THOROUGH, ALWAYS, {4, 2, 3, 6, DETAIL_INVARIANTS}},
-    {SETTLE_THOROUGH, ALWAYS, {8, 3, 6, 8, DETAIL_COUNTERS}},
+    {SETTLE_QUICK, ALWAYS, {1, 1, 1, 1, DETAIL_LOCKS, false}},
+    {SETTLE_CAREFUL, ALWAYS, {2, 1, 1, 4, DETAIL_INVARIANTS, false}},
+    {SETTLE_CAREFUL, ALWAYS, {2, 1, 1, 4, DETAIL_COUNTERS, false}},
+    {SETTLE_CAREFUL, IF_A_FAILURE_IS_OPEN, {3, 1, 1, 4, DETAIL_DRIFT, false}},
+    {SETTLE_CAREFUL, IF_HINTS_ARE_NEW, {3, 1, 1, 4, DETAIL_COUNTERS, false}},
+    {SETTLE_CAREFUL, IF_AN_OVERFLOW_IS_OPEN, {3, 2, 1, 4, DETAIL_COUNTERS, true}},
+    {SETTLE_THOROUGH, ALWAYS, {2, 1, 1, 4, DETAIL_CENSUS, false}},
+    {SETTLE_THOROUGH, ALWAYS, {4, 2, 3, 6, DETAIL_INVARIANTS, false}},
+    {SETTLE_THOROUGH, ALWAYS, {8, 3, 6, 8, DETAIL_COUNTERS, false}},
 };
 
 const Step *findings_open_probe(const Findings *findings, const Program *program) {
@@ -80,6 +83,7 @@ static bool is_due(Occasion occasion, const Findings *findings, const Program *p
     switch (occasion) {
     case IF_A_FAILURE_IS_OPEN: return open != NULL && open->kind == STEP_FAIL;
     case IF_HINTS_ARE_NEW: return open != NULL && findings->has_new_hints;
+    case IF_AN_OVERFLOW_IS_OPEN: return open != NULL && open->violated == PROPERTY_NO_OVERFLOW;
     case ALWAYS: break;
     }
     return open != NULL || findings->may_deadlock;
@@ -94,7 +98,9 @@ Findings passes_run(const Program *program, SettleEffort effort) {
     bool goes_on = true;
     for (size_t i = 0; goes_on && i < G_N_ELEMENTS(passes) && passes[i].from <= effort; i++) {
         if (is_due(passes[i].occasion, &findings, program)) {
+            forms_keep_huge_bounds = passes[i].effort.keeps_huge_bounds;
             goes_on = run_pass(program, &passes[i].effort, work, &findings);
+            forms_keep_huge_bounds = false;
         }
     }
     return findings;

@@ -7,6 +7,7 @@
 
 #include <cmocka.h>
 
+#include "portfolio/modular/cells/cells.h"
 #include "portfolio/modular/passes.h"
 #include "shared/simplify/simplify.h"
 #include "tests/support/idioms.h"
@@ -24,11 +25,43 @@ static const GOptionEntry options[] = {
 };
 
 typedef struct {
-    unsigned harmless, settled; /* probes */
+    unsigned harmless, settled, settled_by_cells; /* probes */
 } Tally;
 
+/* Whether the analysis by cells proves the program with only this failure, or with only the
+ * accesses. */
+static bool is_settled_by_cells(Program *program, StepId probe) {
+    g_autofree Term *guards = g_new(Term, program->steps->len);
+    for (StepId id = 0; id < program->steps->len; id++) {
+        Step *step = program_step(program, id);
+        bool stays = id == probe || (step->kind == STEP_ACCESS &&
+                                     program_step(program, probe)->kind == step->kind);
+        guards[id] = step->guard;
+        step->guard = step_is_probe(step) && !stays ? term_false() : step->guard;
+    }
+    bool is_settled = cells_open_step(program) == NULL;
+    for (StepId id = 0; id < program->steps->len; id++) {
+        program_step(program, id)->guard = guards[id];
+    }
+    return is_settled;
+}
+
+static void compare_cells(Program *program, const OracleAnswer *answer, uint32_t seed,
+                          Tally *tally) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        StepKind kind = program_step(program, id)->kind;
+        if ((kind == STEP_FAIL || kind == STEP_ACCESS) && is_settled_by_cells(program, id)) {
+            tally->settled_by_cells++;
+            if (answer->hits[id] > 0) {
+                program_dump(program, stdout);
+                fail_msg("--first %u --count 1: s%u is settled by cells, but fails", seed, id);
+            }
+        }
+    }
+}
+
 /* An error that the oracle finds is real even if it has not seen every state. */
-static void compare(const Program *program, uint32_t seed, Tally *tally) {
+static void compare(Program *program, uint32_t seed, Tally *tally) {
     g_autoptr(OracleAnswer) answer = oracle_decide(program, MAX_STATES);
     g_auto(Findings) findings =
         passes_run(program, seed % 4 < 2 ? SETTLE_THOROUGH : SETTLE_CAREFUL);
@@ -45,6 +78,7 @@ static void compare(const Program *program, uint32_t seed, Tally *tally) {
         program_dump(program, stdout);
         fail_msg("--first %u --count 1: a deadlock is missed", seed);
     }
+    compare_cells(program, answer, seed, tally);
 }
 
 static void compare_all(Program *(*generate)(GRand *random)) {
@@ -58,7 +92,9 @@ static void compare_all(Program *(*generate)(GRand *random)) {
         }
         compare(program, seed, &tally);
     }
-    printf("%u of %u harmless probes settled\n", tally.settled, tally.harmless);
+    printf("%u of %u harmless probes settled, and %u by cells\n", tally.settled, tally.harmless,
+           tally.settled_by_cells);
+    assert_true(program_count < 10 || 10 * tally.settled_by_cells > tally.harmless);
     assert_true(program_count < 10 || 2 * tally.settled > tally.harmless);
 }
 

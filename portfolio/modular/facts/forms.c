@@ -8,6 +8,8 @@ enum {
     MAX_WRITTEN_DEPTH = 12,
 };
 
+bool forms_keep_huge_bounds;
+
 /* Beyond the ids of real variables. */
 #define FIRST_ANY_INDEX (UINT32_MAX - MAX_DIMENSIONS)
 

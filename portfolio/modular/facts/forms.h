@@ -29,8 +29,11 @@ Number form_coefficient_of(Term form, Term atom);
 static inline Number magnitude(Number value) { return value < 0 ? -value : value; }
 
 /* A bound on a sum that is this large, and that the program does not state, stems from the range of
- * a type. Such bounds breed, and are of no use. */
-static inline bool is_huge(Number bound) { return magnitude(bound / 2) >= 1 << 27; }
+ * a type. Such bounds breed, and are of use only against overflows. */
+extern bool forms_keep_huge_bounds;
+static inline bool is_huge(Number bound) {
+    return magnitude(bound / 2) >= (Number)1 << (forms_keep_huge_bounds ? 70 : 27);
+}
 
 #define MAX_COEFFICIENT ((Number)1 << 33)
 
