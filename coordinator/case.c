@@ -24,15 +24,19 @@ static json_t *dump(const Program *program) {
 
 static json_t *check(const Case *self) {
     g_autoptr(GError) error = NULL;
-    const char *objection = NULL;
+    CheckResult result;
     if (!certificate_file_check(self->options->certificate_path, self->question, self->program,
-                                &objection, &error)) {
+                                &result, &error)) {
         return conclusion_error(error);
     }
-    if (objection == NULL) {
-        return case_if_proved(self);
+    if (result.objection == NULL) {
+        json_t *conclusion = case_if_proved(self);
+        g_autofree char *text =
+            g_strconcat(result.account, json_get_string(conclusion, "text"), NULL);
+        json_object_set_new(conclusion, "text", json_text(text));
+        return conclusion;
     }
-    g_autofree char *reason = g_strconcat("certificate rejected: ", objection, NULL);
+    g_autofree char *reason = g_strconcat("certificate rejected: ", result.objection, NULL);
     return conclusion_unknown(reason, "The certificate does not prove this program. Give the files "
                                       "and options that facet verify had.\n");
 }

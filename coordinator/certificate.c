@@ -43,6 +43,16 @@ bool certificate_file_write(const char *path, const Answers *answers, uint64_t s
     return file_write(path, line, strlen(line), error);
 }
 
+const char *certificate_account(const char *strategy_spec) {
+    Strategy strategy;
+    if (strategy_spec == NULL || !strategy_parse(strategy_spec, &strategy, NULL)) {
+        return "Certificate: simplification leaves no way to fail; facet check simplifies again.\n";
+    }
+    g_autofree char *line = g_strdup_printf("Certificate of engine=%s: facet check %s.\n",
+                                            strategy.engine->name, strategy.engine->checking);
+    return g_intern_string(line);
+}
+
 static json_t *load(const char *path, GError **error) {
     g_autoptr(GMappedFile) file = NULL;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
@@ -100,12 +110,14 @@ static const char *objection_to(const json_t *certificate, const Program *progra
 }
 
 bool certificate_file_check(const char *path, unsigned question, const Program *program,
-                            const char **objection, GError **error) {
+                            CheckResult *result, GError **error) {
     g_autoptr(json_t) certificate = load(path, error);
     if (certificate != NULL) {
         const json_t *further = json_object_get(certificate, "further");
-        *objection = objection_to(
-            question == 0 ? certificate : json_array_get(further, question - 1), program);
+        const json_t *own = question == 0 ? certificate : json_array_get(further, question - 1);
+        const char *strategy =
+            program_needs_proof(program) ? json_get_string(own, "strategy") : NULL;
+        *result = (CheckResult){objection_to(own, program), certificate_account(strategy)};
     }
     return certificate != NULL;
 }

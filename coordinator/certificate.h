@@ -13,7 +13,15 @@ bool program_needs_proof(const Program *program);
 bool certificate_file_write(const char *path, const Answers *answers, uint64_t seed,
                             GError **error);
 
-/* False, with `error` set, if the file is no certificate. Otherwise sets `objection` to NULL if it
- * proves the question's program, and else to why it does not. */
+/* A line for people on what `facet check` does with a proof by this strategy, which is NULL where
+ * none is needed. Interned. */
+const char *certificate_account(const char *strategy_spec);
+
+typedef struct {
+    const char *objection; /* NULL if the file proves the question's program */
+    const char *account;
+} CheckResult;
+
+/* False, with `error` set, if the file is no certificate. */
 bool certificate_file_check(const char *path, unsigned question, const Program *program,
-                            const char **objection, GError **error);
+                            CheckResult *result, GError **error);

@@ -47,10 +47,12 @@ json_t *run_explain_unknown(const Run *run, const char *limit) {
     g_autoptr(GString) text = g_string_new(NULL);
     const char *reason = list_setbacks(run, text);
     if (limit != NULL && (reason == NULL || !reason_is_unsupported(reason))) {
+        const char *unfinished = run->command == COMMAND_CHECK
+                                     ? "The certificate was still being checked"
+                                     : "The input was still being read";
         g_string_append_printf(
             text, "%s after %.3g s. Try a longer --timeout%s.\n",
-            run->dealer == NULL ? "The input was still being read"
-                                : "There was neither a proof nor a counterexample",
+            run->dealer == NULL ? unfinished : "There was neither a proof nor a counterexample",
             clock_s() - run->start_s,
             run->dealer == NULL ? "" : ", more --workers, or one --property at a time");
         return conclusion_unknown(limit, text->str);

@@ -57,6 +57,17 @@ static void print_proof(const Options *options, const json_t *winner) {
     }
 }
 
+static void print_certificate_account(const Run *run) {
+    if (conclusion_status(run_conclusion(run)) != EXIT_TRUE) {
+        puts("No certificate is written, since only TRUE has one.");
+        return;
+    }
+    for (unsigned i = 0; i < run_answers(run)->all->len; i++) {
+        const json_t *winner = answer_at(run_answers(run), i)->winner;
+        (void)fputs(certificate_account(json_get_string(winner, "strategy")), stdout);
+    }
+}
+
 static bool write_files(const Options *options, const Run *run, const json_t *figures,
                         GError **error) {
     if (options->certificate_path != NULL && conclusion_status(run_conclusion(run)) == EXIT_TRUE &&
@@ -83,6 +94,9 @@ static int report(CommandKind command, const Options *options, const Run *run) {
         }
         for (unsigned i = 0; i < run_answers(run)->all->len; i++) {
             print_proof(options, answer_at(run_answers(run), i)->winner);
+        }
+        if (options->certificate_path != NULL) {
+            print_certificate_account(run);
         }
     }
     return conclusion_print(run_conclusion(run));

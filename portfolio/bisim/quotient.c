@@ -67,12 +67,38 @@ static Term read_history(Term variable, void *context) {
     return formula_replace(reader->state->cells[place].history, function_argument(), variable);
 }
 
+static bool is_difference_of_wraps(Term sum) {
+    return sum->kind == TERM_SUM && sum->arity == 2 && sum->value == 0 &&
+           sum->coefficients[0] == -sum->coefficients[1] && sum->arguments[0]->kind == TERM_WRAP &&
+           sum->arguments[1]->kind == TERM_WRAP &&
+           sum->arguments[0]->width == sum->arguments[1]->width &&
+           sum->arguments[0]->is_signed == sum->arguments[1]->is_signed;
+}
+
+/* Turns `uint32(a) == uint32(b)` into `uint32(a - b) == 0`. Z3 takes tenths of a second to see that
+ * the first form does not change when both sides grow by one. */
+static Term with_distances(Term formula) {
+    g_autoptr(GPtrArray) equations = g_ptr_array_new();
+    terms_add_subterms(equations, formula, TERM_IS_ZERO);
+    for (guint i = 0; i < equations->len; i++) {
+        Term sum = terms_at(equations, i)->arguments[0];
+        if (is_difference_of_wraps(sum)) {
+            Term distance = term_wrap(term_subtract(sum->arguments[0], sum->arguments[1]),
+                                      sum->arguments[0]->width, false);
+            formula = formula_replace(formula, terms_at(equations, i),
+                                      term_equal(distance, term_integer(0)));
+        }
+    }
+    return formula;
+}
+
 static bool may_hold(Quotient *quotient, Term formula) {
     if (term_is_constant(formula)) {
         return term_is_true(formula);
     }
     if (!g_hash_table_contains(quotient->answers, formula)) {
-        bool is_possible = solver_check(quotient->solver, 1, &formula) != SOLVER_UNSAT;
+        Term question = with_distances(formula);
+        bool is_possible = solver_check(quotient->solver, 1, &question) != SOLVER_UNSAT;
         g_hash_table_insert(quotient->answers, (gpointer)formula,
                             GUINT_TO_POINTER(1 + is_possible));
     }

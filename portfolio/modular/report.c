@@ -2,14 +2,30 @@
 
 #include "portfolio/modular/facts/forms.h"
 
+/* Whether a thread that sees the variable may see another of its name. */
+static bool is_ambiguous(const GArray *variables, const Variable *variable) {
+    for (guint id = 0; id < variables->len; id++) {
+        const Variable *other = &g_array_index(variables, Variable, id);
+        if (other != variable && other->name == variable->name && !variable_is_input(other) &&
+            (other->kind != VARIABLE_LOCAL || variable->kind != VARIABLE_LOCAL ||
+             other->routine == variable->routine)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void append_name(GString *text, Symbol symbol, const void *context) {
     const Model *model = context;
     if (is_any_index(term_variable(symbol, SORT_INTEGER))) {
         g_string_append(text, "*");
         return;
     }
-    const char *name = g_array_index(model->variables, Variable, symbol.variable).name;
-    g_string_append_printf(text, "%s#%u", name == NULL ? "" : name, symbol.variable);
+    const Variable *variable = &g_array_index(model->variables, Variable, symbol.variable);
+    g_string_append(text, variable->name == NULL ? "" : variable->name);
+    if (variable->name == NULL || is_ambiguous(model->variables, variable)) {
+        g_string_append_printf(text, "#%u", symbol.variable);
+    }
 }
 
 static void append_state(GString *text, const Analysis *analysis, const State *state) {

@@ -8,20 +8,37 @@ rejects() {
   verdict_is "UNKNOWN(certificate rejected"
 }
 
-# proves ENGINE ARGUMENT...
+# proves ENGINE ARGUMENT...: both commands say what the check trusts.
 proves() {
   exits 0 "$FACET" verify --certificate proof.json --strategy "engine=$1" "${@:2}"
+  says out "Certificate of engine=$1: facet check"
   exits 0 "$FACET" check --certificate proof.json "${@:2}"
+  says out "Certificate of engine=$1: facet check"
   verdict_is TRUE
   jq '.parts = []' proof.json >altered.json
   rejects altered.json "${@:2}"
   jq '.parts[0] = {}' proof.json >altered.json
-  [[ $1 != refine ]] || rejects altered.json "${@:2}"
+  [[ $1 == modular ]] || rejects altered.json "${@:2}"
 }
 
+proves modular "$EXAMPLES/guarded_test.bpl"
+proves horn "$ROOT/tests/programs/certificates/turns.bpl" --property unreach-call
+proves bisim "$EXAMPLES/sliding_window.bpl"
+proves bisim "$EXAMPLES/circular_queue.c" --property "$EXAMPLES/circular_queue.prp" --fairness weak
+proves termination "$ROOT/tests/programs/certificates/countdown.bpl" --property termination
+proves graphs "$EXAMPLES/graphs/treiber_stack.dbp" --property termination
+proves refine "$EXAMPLES/peterson.c"
 proves explore "$EXAMPLES/peterson.c"
 rejects proof.json --property unreach-call "$EXAMPLES/peterson.c"
 proves refine "$EXAMPLES/array_sums.bpl"
+
+# A pair or a triple that rests on less than it needs is not confirmed.
+jq '.parts[0].claims |= map_values([[]])' proof.json >altered.json
+rejects altered.json "$EXAMPLES/array_sums.bpl"
+says out "Z3 does not confirm the claim"
+
+exits 0 "$FACET" verify --verbose --strategy engine=refine "$EXAMPLES/array_sums.bpl"
+grep -qF 'sum_into_x.i' out || fail "no invariant names a thread's local"
 
 sed 's/y := y + A\[j\]/y := y + A[j + 1]/' "$EXAMPLES/array_sums.bpl" >broken.bpl
 rejects proof.json broken.bpl
@@ -46,6 +63,7 @@ rejects trivial.json "$EXAMPLES/lost_update.c"
 # Only a TRUE replaces the file.
 cp proof.json before.json
 exits 10 "$FACET" verify --certificate proof.json broken.bpl
+says out "No certificate is written"
 cmp proof.json before.json
 
 head -c 50 proof.json >torn.json

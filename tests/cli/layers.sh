@@ -19,3 +19,12 @@ forbid 'mpi\.h|hwloc' coordinator worker portfolio shared
 twice=$(nm --extern-only --defined-only "$(dirname "$FACET")"/libfacet_*.a |
   awk '$2 ~ /^[TDBR]$/ { print $3 }' | sort | uniq -d)
 [[ -z $twice ]] || fail "defined twice: $twice"
+
+# The checker of refinement proofs links nothing that searches, and no analysis that it would trust.
+linked=$(ld --relocatable --trace --trace --undefined refinement_check --output checker.o \
+  "$(dirname "$FACET")/libfacet_portfolio.a" | sed -n 's/.*)\(.*\)\.o$/\1/p' | sort)
+allowed=$(cd "$ROOT/portfolio" && basename -a refine/{checker,model}/*.c refine/predicates/path.c \
+  invariants/{effect,formula,instance,projection}.c reduction/{independence,order*}.c | sort)
+[[ $linked == *checker.c* ]] || fail "the checker is not linked"
+strangers=$(comm -23 <(echo "$linked") <(echo "$allowed"))
+[[ -z $strangers ]] || fail "the checker links: $strangers"

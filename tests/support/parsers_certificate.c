@@ -77,9 +77,9 @@ static bool proves(const GString *text, const Subject *subject) {
     g_autoptr(GBytes) bytes = g_bytes_new(text->str, text->len);
     const char *path = scratch_file("input.json", bytes);
     g_autoptr(GError) error = NULL;
-    const char *objection = NULL;
-    bool is_read = certificate_file_check(path, 0, subject->program, &objection, &error);
-    return is_accepted(is_read, error, path) && objection == NULL;
+    CheckResult result = {0};
+    bool is_read = certificate_file_check(path, 0, subject->program, &result, &error);
+    return is_accepted(is_read, error, path) && result.objection == NULL;
 }
 
 /* No certificate may prove the broken program, even if it bears that one's digest. */

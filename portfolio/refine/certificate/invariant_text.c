@@ -23,19 +23,48 @@ static uint32_t line_of(const Program *program, const Location *location) {
     return line;
 }
 
+/* Its routine's name, and a number from 1 if that has several threads. */
+static void append_thread(GString *text, const Instances *instances, unsigned thread) {
+    RoutineId routine = instances->slots[thread].routine;
+    unsigned count = 0;
+    unsigned number = 0;
+    for (unsigned slot = 0; slot < instances->count; slot++) {
+        count += instances->slots[slot].routine == routine;
+        number = slot == thread ? count : number;
+    }
+    g_string_append(text, program_routine(&instances->program, routine)->name);
+    if (count > 1) {
+        g_string_append_printf(text, "[%u]", number);
+    }
+}
+
+/* A local is written after its thread, as in "worker[2].i". */
+static void append_variable(GString *text, Symbol symbol, const void *context) {
+    const Instances *instances = context;
+    for (unsigned slot = 0; slot < instances->count; slot++) {
+        if (instances->slots[slot].name == symbol.owner) {
+            append_thread(text, instances, slot);
+            g_string_append_c(text, '.');
+        }
+    }
+    program_print_term(text, &instances->program,
+                       program_term(&instances->program, symbol.variable));
+}
+
 /* Such as "main at line 9, worker at line 4"; NULL unless a thread is at a loop or a probe. */
-static char *place_name(const Program *program, const Control *control) {
+static char *place_name(const Instances *instances, const Control *control) {
+    const Program *program = &instances->program;
     GString *name = g_string_new(NULL);
     bool is_notable = control->alarm_count > 0;
     for (ThreadSet rest = control->unfinished; rest;) {
-        const Location *location =
-            program_location(program, control->locations[thread_set_take(&rest)]);
+        unsigned thread = thread_set_take(&rest);
+        const Location *location = program_location(program, control->locations[thread]);
         uint32_t line = line_of(program, location);
         is_notable |= location->is_loop_head;
         if (line != 0) {
-            g_string_append_printf(name, "%s%s at line %u", name->len == 0 ? "" : ", ",
-                                   program_routine(program, location->routine)->name,
-                                   (unsigned)line);
+            g_string_append(name, name->len == 0 ? "" : ", ");
+            append_thread(name, instances, thread);
+            g_string_append_printf(name, " at line %u", (unsigned)line);
         }
     }
     return g_string_free(name, !is_notable);
@@ -69,12 +98,12 @@ static Term invariant_at(const Proof *proof, const Place *place) {
     return term_and(proof_formula(proof, &common), some_case);
 }
 
-static GPtrArray *places_of(const Program *program, const GArray *states) {
+static GPtrArray *places_of(const Instances *instances, const GArray *states) {
     GPtrArray *places = g_ptr_array_new_with_free_func(free_place);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < states->len; i++) {
         const State *state = &g_array_index(states, State, i);
-        g_autofree char *name = place_name(program, state->control);
+        g_autofree char *name = place_name(instances, state->control);
         Place *place = name == NULL ? NULL : g_hash_table_lookup(by_name, name);
         if (name != NULL && place == NULL && places->len <= MAX_LINES) {
             place = g_new(Place, 1);
@@ -91,14 +120,14 @@ static GPtrArray *places_of(const Program *program, const GArray *states) {
 
 char *invariant_text(const Product *product, const GArray *states) {
     const Proof *proof = product->proof;
-    g_autoptr(GPtrArray) places = places_of(proof->program, states);
+    g_autoptr(GPtrArray) places = places_of(product->instances, states);
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < MIN(places->len, MAX_LINES); i++) {
         const Place *place = places->pdata[i];
         Term invariant = invariant_at(proof, place);
         if (!term_is_true(invariant)) {
             g_string_append_printf(text, "%s: ", place->name);
-            program_print_term(text, proof->program, invariant);
+            term_print(text, invariant, append_variable, product->instances);
             g_string_append_c(text, '\n');
         }
     }
