@@ -133,8 +133,6 @@ static void deep_terms_need_no_deep_stack(void **state G_GNUC_UNUSED) {
     assert_non_null(strstr(text->str, "..."));
 }
 
-static Term x_to_y(Term variable, void *context G_GNUC_UNUSED) { return variable == x ? y : NULL; }
-
 static void terms_are_substituted_together(void **state G_GNUC_UNUSED) {
     Term product = term_multiply(x, z);
     Term terms[] = {plus(product, 1), z, product, number(7), x};
