@@ -87,7 +87,7 @@ const SlotList *layout_find_live_slots(const Layout *layout, LocationId location
     const VariableId *locals = liveness_at(layout->liveness, location, &count);
     SlotList *list = g_malloc0(sizeof *list + (1 + layout->id_length + count) * sizeof(uint32_t));
     for (uint32_t i = 0; layout->has_joins && i <= layout->id_length; i++) {
-        list->slots[list->count++] = FRAME_ID_LENGTH + i;
+        list->slots[list->count++] = FRAME_ID_SHAPE + i;
     }
     for (uint32_t i = 0; i < count; i++) {
         list->slots[list->count++] = layout->slots[locals[i]];

@@ -16,7 +16,7 @@ enum {
 enum {
     FRAME_LOCATION, /* NO_ID once the thread has been joined */
     FRAME_RECORD,   /* the thread's packed form, or 0 if it has changed since */
-    FRAME_ID_LENGTH,
+    FRAME_ID_SHAPE, /* as in Action; 0 if no join can take the thread */
     FRAME_ID,
 };
 

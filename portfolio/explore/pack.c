@@ -174,7 +174,6 @@ static void unpack_thread(Packer *packer, PoolId id) {
     const SlotList *live = layout_live_slots(world->layout, location);
     frame[FRAME_LOCATION] = location;
     frame[FRAME_RECORD] = id;
-    frame[FRAME_ID_LENGTH] = 0;
     for (uint32_t i = 0; i < live->count; i++) {
         frame[live->slots[i]] = (Value)record[1 + i];
     }

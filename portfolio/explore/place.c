@@ -20,6 +20,15 @@ static void compile_details(Calculator *calculator, Action *action) {
     }
 }
 
+/* Values do not tell true from 1, but a join must. */
+static GQuark shape_of_id(const Step *step) {
+    g_autoptr(GString) sorts = g_string_new("id");
+    for (uint32_t i = 0; i < step->thread_id_length; i++) {
+        g_string_append_printf(sorts, " %u", step->thread_id[i]->sort);
+    }
+    return g_quark_from_string(sorts->str);
+}
+
 static bool is_read_later(const Layout *layout, const Step *step, VariableId variable) {
     if (program_variable(layout->program, variable)->kind == VARIABLE_SHARED) {
         return layout->slots[variable] != NO_ID;
@@ -44,7 +53,9 @@ static void compile_updates(Calculator *calculator, Action *action) {
 }
 
 static Action compile_action(Calculator *calculator, const Step *step) {
+    bool has_id = step->kind == STEP_CREATE || step->kind == STEP_JOIN;
     Action action = {.step = step,
+                     .id_shape = has_id ? shape_of_id(step) : 0,
                      .condition =
                          expression_compile(calculator, term_and(step->guard, step->defined))};
     for (uint32_t i = 0; i < step->read_count; i++) {

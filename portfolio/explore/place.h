@@ -16,6 +16,7 @@ typedef struct {
     Expression **details;  /* the thread id and arguments; or the object, offset and size */
     Update *updates;       /* without those that nothing reads */
     uint32_t update_count;
+    GQuark id_shape; /* of a create or join: equal for ids with the same sorts in the same order */
     bool has_inputs;
 } Action;
 

@@ -176,7 +176,7 @@ Value recycler_draw_name(Recycler *recycler, Mentions *used, VariableId variable
         recycler->is_keyed = find_keyed_arrays(world->program, world->layout->liveness);
     }
     uint64_t key = hash_mix(1, variable);
-    for (Value i = 0; i < frame[FRAME_ID_LENGTH]; i++) {
+    for (uint32_t i = 0; i < world->layout->id_length; i++) {
         key =
             hash_mix(key, value_is_plain(frame[FRAME_ID + i]) ? (uint64_t)frame[FRAME_ID + i] : 0);
     }

@@ -134,7 +134,7 @@ void world_start(World *world) {
     for (uint32_t slot = SHARED_VARIABLES; slot < world->layout->shared_count; slot++) {
         world->shared[slot] = initial_value(world, world->layout->shared_variables[slot]);
     }
-    start_thread(world, 0, NULL, 0)[FRAME_ID_LENGTH] = -1; /* no join takes main */
+    start_thread(world, 0, NULL, 0);
     world->initial_draw_count = world->events ? world->calculator.draws->len : 0;
 }
 
@@ -143,7 +143,7 @@ static void create(World *world, const Action *action) {
     Value *frame = start_thread(world, step->started, action->details + step->thread_id_length,
                                 step->argument_count);
     if (world->layout->has_joins) {
-        frame[FRAME_ID_LENGTH] = step->thread_id_length;
+        frame[FRAME_ID_SHAPE] = action->id_shape;
         for (uint32_t i = 0; i < step->thread_id_length; i++) {
             frame[FRAME_ID + i] = evaluate(&world->calculator, action->details[i]);
         }
@@ -166,7 +166,7 @@ static bool results_fit(const Program *program, const Step *join, const Routine 
 Value world_has_id(World *world, const Action *join, uint32_t other) {
     const Step *step = join->step;
     const Value *frame = world->frames[other];
-    if (frame[FRAME_LOCATION] == NO_ID || frame[FRAME_ID_LENGTH] != step->thread_id_length) {
+    if (frame[FRAME_LOCATION] == NO_ID || frame[FRAME_ID_SHAPE] != join->id_shape) {
         return 0;
     }
     Value is_same = 1;
