@@ -20,9 +20,11 @@ typedef struct {
 /* The first ending stands. Returns false, for the caller to pass on. */
 static bool end(Run *run, ReplayStatus status, const char *reason) {
     if (!run->has_ended) {
+        g_autofree char *unsupported =
+            status == REPLAY_UNSUPPORTED ? g_strconcat("unsupported: ", reason, NULL) : NULL;
         run->has_ended = true;
         run->result.status = status;
-        run->result.reason = g_intern_string(reason);
+        run->result.reason = g_intern_string(unsupported != NULL ? unsupported : reason);
     }
     return false;
 }

@@ -47,8 +47,7 @@ static bool accept_run(Stage *stage, const Instances *instances, const GArray *p
         finish(stage, STAGE_ENDS_SEARCH,
                (Outcome){.verdict = VERDICT_FALSE, .counterexample = g_steal_pointer(&schedule)});
     } else if (run.status == REPLAY_UNSUPPORTED) {
-        g_autofree char *reason = g_strconcat("unsupported: ", run.reason, NULL);
-        give_up_alarm(stage, alarm, g_intern_string(reason));
+        give_up_alarm(stage, alarm, run.reason);
     }
     return run.status == REPLAY_VIOLATION || run.status == REPLAY_UNSUPPORTED;
 }
