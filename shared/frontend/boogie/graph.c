@@ -124,6 +124,12 @@ static void emit_edge(Emitter *emitter, Place from, Edge edge) {
         edge =
             (Edge){.step = unmodelled_probe(edge.step.position, "atomic sections nest too deeply")};
     }
+    /* A join that waits here shuts out the thread that it waits for, which no probe can say. */
+    if (edge.step.kind == STEP_JOIN && (from.node->is_atomic || from.depth > 0) &&
+        (emitter->lowering->program->properties & PROPERTY_NO_DEADLOCK)) {
+        edge =
+            (Edge){.step = unmodelled_probe(edge.step.position, "a join inside an atomic block")};
+    }
     edge.step.from = from.location;
     edge.step.to = edge.to ? location_of(emitter, edge.to, depth) : NO_ID;
     program_add_step(emitter->lowering->program, &edge.step);
