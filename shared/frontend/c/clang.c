@@ -4,11 +4,22 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* What clang may use: enough for any real program, but not for macros that expand without end. */
+enum {
+    BASE_MEMORY = 1 << 30,
+    MEMORY_FOR_EACH_BYTE = 64,
+    BASE_SECONDS = 30,
+    BYTES_A_SECOND = 1 << 18
+};
+enum { MAX_SYNTAX_TREE = 64 << 20 };
+
 static const char *const FIXED_FLAGS[] = {
-    "-c", "-emit-llvm", "-o", "-", "-std=gnu11", "-w", "-ferror-limit=3", "-fno-color-diagnostics",
+    "-c", "-emit-llvm", "-o", "-", "-std=gnu11", "-ferror-limit=3", "-fno-color-diagnostics",
     "-fno-crash-diagnostics",
     /* Programs declare functions noreturn that do return, and clang would drop what follows. */
     "-Xclang", "-D__noreturn__=__unused__",
@@ -21,7 +32,13 @@ static const char *const FIXED_FLAGS[] = {
 static const char *const FINAL_FLAGS[] = {
     "-O0", "-g", "-fdebug-compilation-dir=.", "-fno-stack-protector", "-U_FORTIFY_SOURCE",
     /* Marks every signed overflow, also those that clang would fold or leave without nsw. */
-    "-fsanitize=signed-integer-overflow,shift-base", "-fsanitize-trap=all",
+    "-fsanitize=signed-integer-overflow,shift-base", "-fsanitize-trap=signed-integer-overflow",
+    "-fno-sanitize-recover=all",
+    /* The only sign of undefined behaviour that it leaves no check for. */
+    "-Wno-everything", "-Winteger-overflow", "-Wshift-overflow", "-Wshift-sign-overflow",
+    "-Wunsequenced",
+    /* A returned structure is a copy, and the callee's variable ends. */
+    "-fno-elide-constructors",
     /* Makes clang say where each local's lifetime begins and ends. */
     "-Xclang", "-fsanitize-address-use-after-scope",
     /* Only their names tell compound literals from other locals. */
@@ -74,9 +91,31 @@ static GStrv command_line(const Task *task, const char *path, bool has_appendix,
     return g_strv_builder_end(command);
 }
 
-static void die_with_parent(void *unused) {
-    (void)unused;
+static void lower_limit(int resource, rlim_t most) {
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) == 0 && most < limit.rlim_cur) {
+        limit.rlim_cur = most;
+        setrlimit(resource, &limit);
+    }
+}
+
+static void confine(void *path) {
+    struct stat file;
+    rlim_t size = stat(path, &file) == 0 ? (rlim_t)file.st_size : 0;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    lower_limit(RLIMIT_DATA, BASE_MEMORY + (size * MEMORY_FOR_EACH_BYTE));
+    lower_limit(RLIMIT_CPU, BASE_SECONDS + (size / BYTES_A_SECOND));
+    lower_limit(RLIMIT_CORE, 0);
+}
+
+/* Returns the pipe from its output, or -1. */
+static int start(GStrv command, const char *path, int input, int messages, GPid *process,
+                 GError **error) {
+    int output = -1;
+    g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)command, NULL,
+                                     G_SPAWN_DO_NOT_REAP_CHILD, confine, (void *)path, input, -1,
+                                     messages, NULL, NULL, 0, process, NULL, &output, NULL, error);
+    return output;
 }
 
 /* After 4 magic bytes, bitcode is a row of blocks, of which the string table is the last. A block
@@ -94,18 +133,24 @@ static bool is_whole(const GByteArray *bitcode) {
     return false;
 }
 
-static GByteArray *read_bitcode(int output) {
-    GByteArray *bitcode = g_byte_array_new();
-    while (!is_whole(bitcode)) {
+static bool is_too_long(const GByteArray *syntax_tree) {
+    return syntax_tree->len > MAX_SYNTAX_TREE;
+}
+
+/* Reads from a pipe until it ends or `is_enough`, and closes it. */
+static GByteArray *read_output(int output, bool (*is_enough)(const GByteArray *)) {
+    GByteArray *bytes = g_byte_array_new();
+    while (!is_enough(bytes)) {
         uint8_t chunk[1 << 16];
         ssize_t size = read(output, chunk, sizeof chunk);
         if (size > 0) {
-            g_byte_array_append(bitcode, chunk, (guint)size);
+            g_byte_array_append(bytes, chunk, (guint)size);
         } else if (size == 0 || errno != EINTR) {
             break;
         }
     }
-    return bitcode;
+    close(output);
+    return bytes;
 }
 
 bool clang_await(GPid *exiting) {
@@ -116,15 +161,40 @@ bool clang_await(GPid *exiting) {
     return status == 0;
 }
 
-static void report_failure(const char *path, int messages, GError **error) {
+static char *text_of(int messages) {
     g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(messages, false, NULL);
-    if (file == NULL || g_mapped_file_get_length(file) == 0) {
-        g_set_error(error, INPUT_ERROR, 0, "%s: clang failed without a message", path);
-        return;
+    size_t length = file == NULL ? 0 : g_mapped_file_get_length(file);
+    return g_strndup(length == 0 ? "" : g_mapped_file_get_contents(file), length);
+}
+
+static void report_failure(const char *path, int messages, GError **error) {
+    g_autofree char *text = text_of(messages);
+    if (text[0] == '\0' || strstr(text, "PLEASE submit a bug report") != NULL ||
+        strstr(text, "LLVM ERROR") != NULL) {
+        g_set_error(error, INPUT_ERROR, 0,
+                    "%s: clang ran out of memory, time or stack; does a macro or an expression "
+                    "grow without end?",
+                    path);
+    } else {
+        g_set_error_literal(error, INPUT_ERROR, 0, g_strchomp(text));
     }
-    g_autofree char *text =
-        g_strndup(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
-    g_set_error_literal(error, INPUT_ERROR, 0, g_strchomp(text));
+}
+
+static void read_warnings(int messages, GArray *warnings) {
+    g_autofree char *text = text_of(messages);
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^(.*):(\\d+):(\\d+): warning: .*\\[-W(.*-overflow|unsequenced)\\]$",
+                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        Warning warning = {
+            g_str_equal(parts[4], "unsequenced") ? WARNING_UNSEQUENCED : WARNING_OVERFLOW,
+            {g_intern_string(parts[1]), (uint32_t)g_ascii_strtoull(parts[2], NULL, 10),
+             (uint32_t)g_ascii_strtoull(parts[3], NULL, 10)}};
+        g_array_append_val(warnings, warning);
+    }
 }
 
 /* A file in memory that holds the text; -1 on an error. */
@@ -141,14 +211,11 @@ static int file_holding(const char *text) {
  * has said nothing by then, it has succeeded. */
 static GByteArray *run(GStrv command, const char *path, int input, int messages, GPid *exiting,
                        GError **error) {
-    int output = -1;
-    if (!g_spawn_async_with_pipes_and_fds(
-            NULL, (const char *const *)command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent,
-            NULL, input, -1, messages, NULL, NULL, 0, exiting, NULL, &output, NULL, error)) {
+    int output = start(command, path, input, messages, exiting, error);
+    if (output < 0) {
         return NULL;
     }
-    GByteArray *bitcode = read_bitcode(output);
-    close(output);
+    GByteArray *bitcode = read_output(output, is_whole);
     if ((!is_whole(bitcode) || lseek(messages, 0, SEEK_CUR) != 0) && !clang_await(exiting)) {
         report_failure(path, messages, error);
         g_clear_pointer(&bitcode, g_byte_array_unref);
@@ -157,7 +224,7 @@ static GByteArray *run(GStrv command, const char *path, int input, int messages,
 }
 
 GByteArray *clang_compile(const Task *task, const char *path, const char *appendix,
-                          GStrv extra_flags, GPid *exiting, GError **error) {
+                          GStrv extra_flags, GArray *warnings, GPid *exiting, GError **error) {
     clang_await(exiting);
     g_auto(GStrv) command = command_line(task, path, appendix != NULL, extra_flags);
     /* Files in memory: nothing is left behind, however the run ends. */
@@ -169,7 +236,26 @@ GByteArray *clang_compile(const Task *task, const char *path, const char *append
     } else {
         bitcode = run(command, path, input, messages, exiting, error);
     }
+    if (bitcode != NULL && lseek(messages, 0, SEEK_CUR) != 0) {
+        read_warnings(messages, warnings);
+    }
     close(input);
     close(messages);
     return bitcode;
+}
+
+GByteArray *clang_syntax_tree(const Task *task, const char *path) {
+    g_auto(GStrv) command = command_line(
+        task, path, false, (char *[]){"-fsyntax-only", "-Xclang", "-ast-dump=json", NULL});
+    int nothing = file_holding("");
+    GPid process = 0;
+    int output = nothing < 0 ? -1 : start(command, path, nothing, nothing, &process, NULL);
+    close(nothing);
+    if (output < 0) {
+        return NULL;
+    }
+    GByteArray *tree = read_output(output, is_too_long);
+    kill(process, SIGKILL);
+    clang_await(&process);
+    return tree;
 }

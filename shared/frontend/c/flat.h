@@ -98,11 +98,13 @@ typedef enum {
     OP_STORE,        /* *a := b */
     OP_ALLOCATE,     /* an object of `site` with a bytes begins; result := its address, if asked */
     OP_RELEASE,      /* the latest object of the stack site `site` ends */
+    OP_CLEAR,        /* the temporary `site` will not be read before it is written again */
     OP_FREE,         /* of a */
     OP_SIZE,         /* result := the size of the block a */
     OP_COPY_BLOCK,   /* the block a gets the contents of the block b */
     OP_REQUIRE,      /* a == 0 is undefined, and violates `property` */
     OP_SUPPORTED_IF, /* a == 0 is not modelled */
+    OP_APART,        /* the c bytes at a and those at b must not partly overlap */
     OP_ASSUME,
     OP_AWAIT,
     OP_AWAIT_OR_WAKE,
@@ -133,6 +135,8 @@ typedef struct {
     bool is_atomic;
     bool is_library_code;
     bool is_library_state; /* between __facet_begin and __facet_end */
+    bool is_initialising;  /* a store that may go to read-only memory */
+    bool is_exclusive;     /* a load that races as a write does */
     Reading reading;       /* of a load or store, as the source declares it */
     PropertySet property;
     SiteId site;

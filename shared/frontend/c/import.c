@@ -16,6 +16,7 @@ static Importer importer_new(const Module *module, PropertySet properties) {
         .activations = g_ptr_array_new_with_free_func(activation_free),
         .dispatches = g_array_new(false, false, sizeof(Dispatch)),
         .uninitialised = g_array_new(false, false, sizeof(SiteId)),
+        .warnings = g_array_new(false, false, sizeof(PlacedWarning)),
     };
     g_array_set_clear_func(importer.dispatches, clear_dispatch);
     return importer;
@@ -28,6 +29,19 @@ static void importer_clear(Importer *importer) {
     g_ptr_array_unref(importer->activations);
     g_array_unref(importer->dispatches);
     g_array_unref(importer->uninitialised);
+    g_clear_pointer(&importer->outline, outline_free);
+    g_array_unref(importer->warnings);
+}
+
+const Outline *outline_of(Importer *importer) {
+    if (importer->outline == NULL) {
+        importer->outline = outline_read(importer->module->task);
+    }
+    if (!importer->outline->is_complete) {
+        emit_unsupported(importer, "code whose meaning needs a syntax tree that is too large");
+        return NULL;
+    }
+    return importer->outline;
 }
 
 static bool has_case(const Op *dispatch, SiteId function) {

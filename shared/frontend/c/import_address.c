@@ -62,26 +62,40 @@ static bool is_only_dereferenced(LLVMValueRef pointer) {
 }
 
 typedef enum {
-    ARRAY_WHOLE, /* an object of its own, and checked as one; or not known to be a member */
-    ARRAY_INNER, /* other members follow it */
-    ARRAY_LAST,  /* it ends its structure, and so may be a flexible one */
+    ARRAY_WHOLE,    /* an object of its own, or not known to be a member */
+    ARRAY_MEMBER,   /* of a structure, and as long as it is declared */
+    ARRAY_FLEXIBLE, /* it goes on to the end of its object */
 } ArrayKind;
 
-static ArrayKind kind_of_array(const Importer *importer, LLVMValueRef base, int64_t size) {
-    if (is_element_pointer(base)) {
-        LLVMTypeRef outer = LLVMGetGEPSourceElementType(base);
-        if (LLVMGetTypeKind(outer) != LLVMStructTypeKind || LLVMGetNumOperands(base) != 3 ||
-            !LLVMIsNull(LLVMGetOperand(base, 1))) {
-            return ARRAY_WHOLE;
+static bool is_member_pointer(LLVMValueRef pointer) {
+    return is_element_pointer(pointer) && LLVMGetNumOperands(pointer) == 3 &&
+           LLVMGetTypeKind(LLVMGetGEPSourceElementType(pointer)) == LLVMStructTypeKind &&
+           LLVMIsNull(LLVMGetOperand(pointer, 1));
+}
+
+/* Whether this is the last member of the last member, and so on, of what a pointer points to. */
+static bool may_end_a_block(LLVMValueRef pointer) {
+    for (; is_member_pointer(pointer); pointer = LLVMGetOperand(pointer, 0)) {
+        if (LLVMConstIntGetZExtValue(LLVMGetOperand(pointer, 2)) + 1 !=
+            LLVMCountStructElementTypes(LLVMGetGEPSourceElementType(pointer))) {
+            return false;
         }
-        bool is_last = LLVMConstIntGetZExtValue(LLVMGetOperand(base, 2)) + 1 ==
-                       LLVMCountStructElementTypes(outer);
-        return is_last || size == 0 ? ARRAY_LAST : ARRAY_INNER;
+    }
+    bool is_element = is_element_pointer(pointer) &&
+                      LLVMGetTypeKind(LLVMGetGEPSourceElementType(pointer)) == LLVMArrayTypeKind;
+    return !is_element && !LLVMIsAAllocaInst(pointer) && !LLVMIsAGlobalVariable(pointer);
+}
+
+/* Older programs declare a flexible member with one element. */
+static ArrayKind kind_of_array(const Importer *importer, LLVMValueRef base, int64_t count,
+                               int64_t size) {
+    if (is_member_pointer(base)) {
+        return size == 0 || (count == 1 && may_end_a_block(base)) ? ARRAY_FLEXIBLE : ARRAY_MEMBER;
     }
     bool is_first_member = LLVMIsAGlobalVariable(base) && !LLVMIsDeclaration(base) && size > 0 &&
                            LLVMGetTypeKind(LLVMGlobalGetValueType(base)) == LLVMStructTypeKind &&
                            type_size(importer, LLVMGlobalGetValueType(base)) > size;
-    return is_first_member ? ARRAY_INNER : ARRAY_WHOLE;
+    return is_first_member ? ARRAY_MEMBER : ARRAY_WHOLE;
 }
 
 /* How many values the index may have, from 0 on; or 0 if any will do. An address that is only
@@ -91,20 +105,27 @@ static int64_t index_limit(const Importer *importer, LLVMValueRef pointer, Index
     if (!index.is_in_array || index.scale == 0) {
         return 0;
     }
-    switch (kind_of_array(importer, LLVMGetOperand(pointer, 0), index.count * index.scale)) {
-    case ARRAY_INNER:
+    switch (kind_of_array(importer, LLVMGetOperand(pointer, 0), index.count,
+                          index.count * index.scale)) {
+    case ARRAY_MEMBER:
         return index.count + (index.scale <= MAX_SCALAR_BYTES && !is_only_dereferenced(pointer));
-    case ARRAY_LAST:
+    case ARRAY_FLEXIBLE:
         return ((INT64_C(1) << MIN(importer->flat->pointer_width - 1, MAX_FLEXIBLE_BITS)) - 1) /
                index.scale;
     default: return 0;
     }
 }
 
-static void check_index(Importer *importer, RegisterId value, int64_t limit, bool is_access) {
-    Flat *flat = importer->flat;
-    RegisterId end = flat_constant(flat, flat->pointer_width, limit);
-    RegisterId zero = flat_constant(flat, flat->pointer_width, 0);
+static RegisterId index_value(Importer *importer, LLVMValueRef index) {
+    return emit_resize(importer, register_of(importer, index), importer->flat->pointer_width, true);
+}
+
+static RegisterId index_constant(Importer *importer, int64_t value) {
+    return flat_constant(importer->flat, importer->flat->pointer_width, value);
+}
+
+static void check_index(Importer *importer, RegisterId value, RegisterId end, bool is_access) {
+    RegisterId zero = index_constant(importer, 0);
     RegisterId fits = emit_compute(
         importer, OPERATOR_AND, false, emit_compute(importer, OPERATOR_LESS, true, value, end),
         emit_not(importer, emit_compute(importer, OPERATOR_LESS, true, value, zero)));
@@ -120,53 +141,75 @@ static void check_index(Importer *importer, RegisterId value, int64_t limit, boo
 static RegisterId emit_index(Importer *importer, LLVMValueRef pointer, RegisterId base,
                              Index index) {
     unsigned width = importer->flat->pointer_width;
-    RegisterId value = emit_resize(importer, register_of(importer, index.value), width, true);
+    RegisterId value = index_value(importer, index.value);
     int64_t limit = index_limit(importer, pointer, index);
     if (limit > 0) {
-        check_index(importer, value, limit, is_only_dereferenced(pointer));
+        check_index(importer, value, index_constant(importer, limit),
+                    is_only_dereferenced(pointer));
     }
     return emit_value(
         importer, width,
         (Op){.kind = OP_OFFSET, .a = base, .b = value, .scale = index.scale, .count = limit});
 }
 
-/* Whether an array of `size` bytes at `base` is an element of another. clang folds the address of a
- * global's first row into that of the global. */
-static bool is_row(const Importer *importer, LLVMValueRef base, int64_t size) {
-    if (LLVMIsAGlobalVariable(base)) {
-        LLVMTypeRef whole = LLVMGlobalGetValueType(base);
-        return LLVMGetTypeKind(whole) == LLVMArrayTypeKind && type_size(importer, whole) > size;
+/* Whether an array of `size` bytes at `base` may be part of something larger: a row, or a member of
+ * a union. clang folds the address of a global's first row into that of the global. */
+static bool may_be_part(const Importer *importer, LLVMValueRef base, int64_t count, int64_t size) {
+    if (LLVMIsAGlobalVariable(base) || LLVMIsAAllocaInst(base)) {
+        LLVMTypeRef whole =
+            LLVMIsAAllocaInst(base) ? LLVMGetAllocatedType(base) : LLVMGlobalGetValueType(base);
+        return !LLVMTypeIsSized(whole) || type_size(importer, whole) > size;
     }
-    return is_element_pointer(base) &&
-           LLVMGetTypeKind(LLVMGetGEPSourceElementType(base)) == LLVMArrayTypeKind;
+    return count > 1 || (is_element_pointer(base) &&
+                         LLVMGetTypeKind(LLVMGetGEPSourceElementType(base)) == LLVMArrayTypeKind);
+}
+
+static void check_index_of_fixed_array(Importer *importer, LLVMValueRef address) {
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
+    LLVMValueRef base = LLVMGetOperand(address, 0);
+    LLVMValueRef index = LLVMGetOperand(address, 2);
+    int64_t size = type_size(importer, type);
+    int64_t count = (int64_t)LLVMGetArrayLength2(type);
+    bool is_constant = LLVMIsAConstantInt(index) != NULL;
+    if (size == 0 || (is_constant && LLVMConstIntGetZExtValue(index) < (uint64_t)count)) {
+        return;
+    }
+    ArrayKind kind = kind_of_array(importer, base, count, size);
+    if (kind == ARRAY_WHOLE ? may_be_part(importer, base, count, size)
+                            : kind == ARRAY_MEMBER && is_constant) {
+        check_index(importer, index_value(importer, index), index_constant(importer, count), true);
+    }
+}
+
+/* A row of variable length starts at a product of clang's own, whose second factor is that length.
+ * The program's signed products are calls of the sanitizer's instead. */
+static void check_index_of_variable_row(Importer *importer, LLVMValueRef address) {
+    LLVMValueRef row = LLVMIsAGetElementPtrInst(LLVMGetOperand(address, 0));
+    LLVMValueRef start = row == NULL ? NULL : LLVMIsAInstruction(LLVMGetOperand(row, 1));
+    if (start != NULL && LLVMGetInstructionOpcode(start) == LLVMMul && LLVMGetNSW(start) &&
+        LLVMGetGEPSourceElementType(row) == LLVMGetGEPSourceElementType(address) &&
+        g_str_has_prefix(symbol_name(row), "arrayidx")) {
+        check_index(importer, index_value(importer, LLVMGetOperand(address, 1)),
+                    index_value(importer, LLVMGetOperand(start, 1)), true);
+        check_index_of_variable_row(importer, row);
+    }
 }
 
 /* What emit_index leaves, as regions do not rest on it: constant indexes, and those into rows. */
 void check_indexes_of_access(Importer *importer, LLVMValueRef address) {
-    if ((importer->flat->properties & PROPERTY_VALID_DEREF) == 0) {
+    if ((importer->flat->properties & PROPERTY_VALID_DEREF) == 0 ||
+        importer->at.activation->is_library) {
         return;
     }
     for (; is_element_pointer(address) && LLVMGetNumOperands(address) == 3 &&
            LLVMIsNull(LLVMGetOperand(address, 1));
          address = LLVMGetOperand(address, 0)) {
-        LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
-        LLVMValueRef base = LLVMGetOperand(address, 0);
-        LLVMValueRef index = LLVMGetOperand(address, 2);
-        if (LLVMGetTypeKind(type) != LLVMArrayTypeKind || type_size(importer, type) == 0) {
-            continue;
+        if (LLVMGetTypeKind(LLVMGetGEPSourceElementType(address)) == LLVMArrayTypeKind) {
+            check_index_of_fixed_array(importer, address);
         }
-        int64_t size = type_size(importer, type);
-        uint64_t count = LLVMGetArrayLength2(type);
-        bool is_constant = LLVMIsAConstantInt(index) != NULL;
-        if (is_constant && LLVMConstIntGetZExtValue(index) < count) {
-            continue;
-        }
-        if (is_row(importer, base, size) ||
-            (is_constant && kind_of_array(importer, base, size) == ARRAY_INNER)) {
-            RegisterId value = emit_resize(importer, register_of(importer, index),
-                                           importer->flat->pointer_width, true);
-            check_index(importer, value, (int64_t)count, true);
-        }
+    }
+    if (LLVMIsAGetElementPtrInst(address)) {
+        check_index_of_variable_row(importer, address);
     }
 }
 

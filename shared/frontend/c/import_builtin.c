@@ -56,7 +56,7 @@ static void import_memset(Importer *importer, LLVMValueRef call) {
 }
 
 /* llvm.{s,u}{add,sub,mul}.with.overflow: from the sanitizer it is C's signed arithmetic, and from
- * __builtin_add_overflow and its kin it wraps. */
+ * __builtin_add_overflow and its kin, or on an atomic, it wraps. */
 static void import_overflowing(Importer *importer, LLVMValueRef call) {
     const char *name = symbol_name(LLVMGetCalledValue(call)) + strlen("llvm.");
     unsigned index = name[1] == 'a' ? 0 : name[1] == 's' ? 1 : 2;
@@ -65,7 +65,8 @@ static void import_overflowing(Importer *importer, LLVMValueRef call) {
     bool is_checked = name[0] == 's' && LLVMGetMetadata(call, mark) != NULL;
     RegisterId left = operand(importer, call, 0);
     RegisterId right = operand(importer, call, 1);
-    RegisterId value = emit_compute(importer, OPERATOR_ADD + index, is_checked, left, right);
+    RegisterId value = emit_compute(importer, OPERATOR_ADD + index,
+                                    is_checked && !updates_atomic(call), left, right);
     RegisterId overflows = is_checked ? flat_constant(importer->flat, 1, 0)
                                       : emit_compute(importer, OPERATOR_ADD_OVERFLOWS + index,
                                                      name[0] == 's', left, right);

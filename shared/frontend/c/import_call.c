@@ -28,6 +28,13 @@ static GArray *arguments_of(Importer *importer, LLVMValueRef call) {
     return arguments;
 }
 
+bool writes_first_argument(LLVMValueRef instruction) {
+    unsigned result = LLVMGetEnumAttributeKindForName("sret", strlen("sret"));
+    return LLVMIsAMemIntrinsic(instruction) ||
+           (LLVMIsACallInst(instruction) &&
+            LLVMGetCallSiteEnumAttribute(instruction, 1, result) != NULL);
+}
+
 Activation *begin_call(Importer *importer, LLVMValueRef function, const GArray *arguments) {
     Bundle result = new_bundle(importer, LLVMGetReturnType(LLVMGlobalGetValueType(function)),
                                REGISTER_VARIABLE);

@@ -136,6 +136,14 @@ void import_block_operation(Importer *importer, LLVMValueRef call, const char *n
     const Register size = *flat_register(flat, operands[2]);
     bool is_constant = flat_is_number(flat, operands[2]) && size.constant >= 0;
     int64_t unit = likely_unit(importer, call);
+    if (is_constant && size.constant > 0) {
+        check_indexes_of_access(importer, LLVMGetOperand(call, 0));
+        check_indexes_of_access(importer, LLVMGetOperand(call, 1));
+    }
+    if (strcmp(name, "memcpy") == 0) {
+        emit(importer,
+             (Op){.kind = OP_APART, .a = operands[0], .b = operands[1], .c = operands[2]});
+    }
     if (!is_constant || size.constant > MAX_EXPANDED_BYTES) {
         call_model(importer, name,
                    (int64_t)number_gcd(unit, is_constant ? size.constant : size.factor), operands);

@@ -12,6 +12,7 @@ void emit(Importer *importer, Op op) {
     op.is_library_code = importer->at.activation->is_library;
     op.model = importer->at.model;
     op.is_library_state = importer->at.section_depth > 0;
+    op.is_initialising = importer->at.is_initialising;
     g_array_append_val(importer->flat->ops, op);
     importer->is_open = !op_ends_block(&op);
 }

@@ -4,9 +4,6 @@
 
 #include "shared/frontend/c/importer.h"
 
-/* The argument of llvm.ubsantrap for a shift (clang's SanitizerHandler). */
-enum { TRAP_SHIFT = 20 };
-
 typedef struct {
     LLVMBasicBlockRef block;
     Label label;
@@ -121,36 +118,11 @@ static void emit_edge_if(Importer *importer, RegisterId condition, LLVMBasicBloc
     emit_label(importer, passed);
 }
 
-static LLVMValueRef sanitizer_trap(LLVMBasicBlockRef block) {
-    LLVMValueRef first = LLVMGetFirstInstruction(block);
-    bool is_trap = LLVMIsAIntrinsicInst(first) &&
-                   strcmp(symbol_name(LLVMGetCalledValue(first)), "llvm.ubsantrap") == 0;
-    return is_trap ? first : NULL;
-}
-
-/* The sanitizer also traps when a negative number is shifted, which is no overflow, so for a shift
- * its check only tells us that the operation is signed. */
-static void import_check(Importer *importer, LLVMValueRef branch, LLVMValueRef trap) {
-    LLVMValueRef next = LLVMGetFirstInstruction(LLVMGetSuccessor(branch, 0));
-    if (LLVMConstIntGetZExtValue(LLVMGetOperand(trap, 0)) == TRAP_SHIFT &&
-        LLVMGetInstructionOpcode(next) == LLVMShl) {
-        importer->signed_shift = next;
-        return;
-    }
-    RegisterId fits = register_of(importer, LLVMGetCondition(branch));
-    if (!flat_is_number(importer->flat, fits) || !flat_register(importer->flat, fits)->constant) {
-        emit(importer, (Op){.kind = OP_REQUIRE,
-                            .a = fits,
-                            .property = PROPERTY_NO_OVERFLOW,
-                            .text = "signed integer overflow"});
-    }
-}
-
 static void import_branch(Importer *importer, LLVMValueRef branch) {
     LLVMBasicBlockRef block = LLVMGetInstructionParent(branch);
     LLVMBasicBlockRef last = LLVMGetSuccessor(branch, LLVMGetNumSuccessors(branch) - 1);
-    if (LLVMIsConditional(branch) && sanitizer_trap(last) != NULL) {
-        import_check(importer, branch, sanitizer_trap(last));
+    if (is_check(branch)) {
+        import_check(importer, branch);
         last = LLVMGetSuccessor(branch, 0);
     } else if (LLVMIsConditional(branch)) {
         emit_edge_if(importer, register_of(importer, LLVMGetCondition(branch)), block,
@@ -238,7 +210,9 @@ static void import_block(Importer *importer, const PendingBlock *pending, unsign
         } else if (LLVMIsATerminatorInst(at)) {
             import_terminator(importer, at, section_depth);
         } else {
+            importer->at.is_initialising = initialises(importer, at);
             import_instruction(importer, at);
+            end_temporaries(importer, at);
         }
     }
 }
@@ -252,6 +226,7 @@ static void bind_parameter(Importer *importer, LLVMValueRef parameter, const Arg
         define(importer, parameter, emit_value(importer, width, (Op){.kind = OP_ARBITRARY}));
     } else if (argument->by_value != NULL) {
         RegisterId copy = emit_scratch(importer, type_size(importer, argument->by_value));
+        importer->at.is_initialising = true;
         emit_copy_of(importer, copy, argument->value, argument->by_value);
         define(importer, parameter, copy);
     } else {
@@ -266,6 +241,7 @@ static void import_blocks(Importer *importer, Activation *activation) {
         bind_parameter(importer, LLVMGetParam(activation->function, i),
                        i < arguments->len ? &g_array_index(arguments, Argument, i) : NULL);
     }
+    import_warnings_of_function(importer);
     if (importer->is_open) {
         emit_jump(importer, label_of(importer, LLVMGetEntryBasicBlock(activation->function)));
     }
@@ -286,6 +262,7 @@ void import_body(Importer *importer, Activation *activation) {
     activation->values = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     activation->labels = g_hash_table_new(NULL, NULL);
     activation->locals = g_hash_table_new(NULL, NULL);
+    activation->last_uses = g_hash_table_new(NULL, NULL);
     activation->local_list = g_ptr_array_new_with_free_func(g_free);
     activation->worklist = g_array_new(false, false, sizeof(PendingBlock));
     activation->exit = new_label(importer);
@@ -297,6 +274,7 @@ void import_body(Importer *importer, Activation *activation) {
     g_clear_pointer(&activation->values, g_hash_table_unref);
     g_clear_pointer(&activation->labels, g_hash_table_unref);
     g_clear_pointer(&activation->locals, g_hash_table_unref);
+    g_clear_pointer(&activation->last_uses, g_hash_table_unref);
     g_clear_pointer(&activation->local_list, g_ptr_array_unref);
     g_clear_pointer(&activation->worklist, g_array_unref);
 }

@@ -90,7 +90,8 @@ void import_initialisers(Importer *importer) {
         SiteId id = g_array_index(importer->uninitialised, SiteId, i);
         const Site *site = flat_site(importer->flat, id);
         bool is_thread_local = site->kind == SITE_THREAD_LOCAL;
-        importer->at = (Cursor){.activation = importer->activations->pdata[site->frame]};
+        importer->at = (Cursor){.activation = importer->activations->pdata[site->frame],
+                                .is_initialising = true};
         Label former_entry =
             begin_prologue(importer, flat_frame(importer->flat, site->frame)->thread);
         (is_thread_local ? initialise_thread_local : initialise_global)(importer, id);
@@ -106,7 +107,7 @@ static SiteId site_of_thread_local(Importer *importer, LLVMValueRef global) {
     if (id == 0) {
         Site site = global_site(importer, global);
         site.kind = SITE_THREAD_LOCAL;
-        site.is_read_only = false;
+
         site.frame = flat_thread(importer->flat, thread)->root;
         id = flat_add_site(importer->flat, site);
         g_hash_table_insert(importer->thread_locals, g_steal_pointer(&key), GUINT_TO_POINTER(id));

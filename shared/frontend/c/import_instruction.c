@@ -28,6 +28,23 @@ static RegisterId ring(Importer *importer, LLVMValueRef expression, Operator ope
                   LLVMIsAInstruction(expression) && LLVMGetNSW(expression));
 }
 
+/* On an atomic, INT_MIN / -1 wraps: a division by -1 becomes one of the negative by 1. */
+static RegisterId signed_division(Importer *importer, LLVMValueRef expression, Operator operation) {
+    RegisterId left = operand(importer, expression, 0);
+    RegisterId right = operand(importer, expression, 1);
+    if (updates_atomic(expression)) {
+        Flat *flat = importer->flat;
+        unsigned width = flat_width(flat, left);
+        RegisterId negates =
+            emit_compute(importer, OPERATOR_EQUAL, false, right, flat_constant(flat, width, -1));
+        RegisterId negative =
+            emit_compute(importer, OPERATOR_SUBTRACT, false, flat_constant(flat, width, 0), left);
+        left = emit_select(importer, negates, negative, left);
+        right = emit_select(importer, negates, flat_constant(flat, width, 1), right);
+    }
+    return emit_compute(importer, operation, true, left, right);
+}
+
 RegisterId import_expression(Importer *importer, LLVMValueRef expression, LLVMOpcode opcode) {
     unsigned width = type_width(importer, LLVMTypeOf(expression));
     if (LLVMGetTypeKind(LLVMTypeOf(expression)) == LLVMVectorTypeKind && opcode != LLVMBitCast) {
@@ -38,9 +55,9 @@ RegisterId import_expression(Importer *importer, LLVMValueRef expression, LLVMOp
     case LLVMSub: return ring(importer, expression, OPERATOR_SUBTRACT);
     case LLVMMul: return ring(importer, expression, OPERATOR_MULTIPLY);
     case LLVMUDiv: return binary(importer, expression, OPERATOR_DIVIDE, false);
-    case LLVMSDiv: return binary(importer, expression, OPERATOR_DIVIDE, true);
+    case LLVMSDiv: return signed_division(importer, expression, OPERATOR_DIVIDE);
     case LLVMURem: return binary(importer, expression, OPERATOR_REMAINDER, false);
-    case LLVMSRem: return binary(importer, expression, OPERATOR_REMAINDER, true);
+    case LLVMSRem: return signed_division(importer, expression, OPERATOR_REMAINDER);
     case LLVMShl:
         return binary(importer, expression, OPERATOR_SHIFT_LEFT,
                       expression == importer->signed_shift);
@@ -58,7 +75,8 @@ RegisterId import_expression(Importer *importer, LLVMValueRef expression, LLVMOp
     case LLVMIntToPtr:
     case LLVMBitCast:
     case LLVMFreeze:
-        return emit_resize(importer, operand(importer, expression, 0), width, opcode == LLVMSExt);
+        return emit_resize(importer, operand(importer, expression, 0), width,
+                           opcode == LLVMSExt || widens_signed_atomic(importer, expression));
     case LLVMSelect:
         return emit_select(importer, operand(importer, expression, 0),
                            operand(importer, expression, 1), operand(importer, expression, 2));

@@ -81,6 +81,21 @@ static RegisterId defined_if(const Call *call) {
     return statement(call, (Op){.kind = OP_REQUIRE, .a = argument(call, 0)});
 }
 
+static RegisterId claim(const Call *call) {
+    if (call->flat->properties & PROPERTY_NO_DATA_RACE) {
+        emit_value(call->importer, INT_BITS,
+                   (Op){.kind = OP_LOAD, .a = argument(call, 0), .is_exclusive = true});
+    }
+    return 0;
+}
+
+static RegisterId apart(const Call *call) {
+    return statement(call, (Op){.kind = OP_APART,
+                                .a = argument(call, 0),
+                                .b = argument(call, 1),
+                                .c = argument(call, 2)});
+}
+
 static RegisterId stop(const Call *call) { return statement(call, (Op){.kind = OP_STOP}); }
 
 static RegisterId exit_program(const Call *call) { return statement(call, (Op){.kind = OP_EXIT}); }
@@ -217,6 +232,8 @@ static const struct {
     {"await_or_wake", await_or_wake},
     {"assume", assume},
     {"defined_if", defined_if},
+    {"claim", claim},
+    {"apart", apart},
     {"stop", stop},
     {"exit", exit_program},
     {"fail", fail},

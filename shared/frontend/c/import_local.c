@@ -95,20 +95,26 @@ static bool is_in_entry_block(const Importer *importer, LLVMValueRef instruction
 void import_alloca(Importer *importer, LLVMValueRef alloca) {
     Local *local = add_local(importer, alloca);
     g_hash_table_insert(importer->at.activation->locals, alloca, local);
-    if (survey(importer, local)) {
+    bool is_private = survey(importer, local);
+    bool is_unmarked = !local->has_lifetime_marks && LLVMInstructionGetDebugLoc(alloca) == NULL &&
+                       !importer->at.activation->is_library;
+    if (is_unmarked) {
+        local->block = block_of_local(importer, alloca);
+        local->has_lifetime_marks = local->block != NULL;
+        importer->at.activation->has_block_locals |= local->block != NULL;
+    }
+    if (is_private) {
         local->variable =
             new_variable(importer, type_width(importer, LLVMGetAllocatedType(alloca)));
+        flat_register(importer->flat, local->variable)->is_declared = local->block != NULL;
     } else {
-        if (!local->has_lifetime_marks && LLVMInstructionGetDebugLoc(alloca) == NULL &&
-            !importer->at.activation->is_library) {
-            local->block = block_of_local(importer, alloca);
-            local->has_lifetime_marks = local->block != NULL;
-            importer->at.activation->has_block_locals |= local->block != NULL;
-        }
         local->site = stack_site(importer, LLVMGetAlignment(alloca));
         flat_site(importer->flat, local->site)->is_function_scoped =
             !local->has_lifetime_marks && is_in_entry_block(importer, alloca);
         define(importer, alloca, flat_address(importer->flat, local->site, 0));
+        if (is_unmarked && local->block == NULL) {
+            find_last_use(importer, local);
+        }
     }
     if (!local->has_lifetime_marks && !(local->variable != 0 && holds_parameter(alloca))) {
         begin_life(importer, local);
@@ -119,19 +125,34 @@ Local *local_of(const Importer *importer, LLVMValueRef address) {
     return g_hash_table_lookup(importer->at.activation->locals, address);
 }
 
+/* A large structure is passed as the address of a copy, which bind_parameter has made. */
+static void declare_copied_parameter(Importer *importer, LLVMValueRef parameter,
+                                     SourceVariable source) {
+    SiteId copy = flat_register(importer->flat, register_of(importer, parameter))->site;
+    if (copy != 0 && flat_site(importer->flat, copy)->frame == importer->at.activation->frame) {
+        flat_site(importer->flat, copy)->is_read_only = source.is_const;
+    }
+}
+
 void import_declaration(Importer *importer, LLVMValueRef call) {
     LLVMValueRef wrapped = LLVMGetOperand(call, 0);
-    Local *local = LLVMGetMDNodeNumOperands(wrapped) == 1
-                       ? local_of(importer, LLVMGetOperand(wrapped, 0))
-                       : NULL;
+    LLVMValueRef address =
+        LLVMGetMDNodeNumOperands(wrapped) == 1 ? LLVMGetOperand(wrapped, 0) : NULL;
+    if (LLVMIsAArgument(address)) {
+        declare_copied_parameter(importer, address, source_local(LLVMGetOperand(call, 1)));
+    }
+    Local *local = local_of(importer, address);
     if (local == NULL) {
         return;
     }
     local->source = source_local(LLVMGetOperand(call, 1));
+    local->declared_at = place_in_file(call);
+    import_warnings_of_local(importer, local);
     if (local->site != 0) {
         Site *site = flat_site(importer->flat, local->site);
         site->name = local->source.name;
         site->type = local->source.type;
+        site->is_read_only = local->source.is_const;
         site->is_function_scoped = local->source.is_function_scoped;
         return;
     }
@@ -143,7 +164,7 @@ void import_declaration(Importer *importer, LLVMValueRef call) {
     }
     variable->reading = source_reading(local->source.type);
     /* clang leaves out the marks near labels, but each pass over a declaration still counts. */
-    if (!local->has_lifetime_marks && !local->is_stored) {
+    if ((!local->has_lifetime_marks || local->block != NULL) && !local->is_stored) {
         begin_life(importer, local);
     }
 }
@@ -198,6 +219,11 @@ void store_local(Importer *importer, Local *local, LLVMValueRef store) {
     Flat *flat = importer->flat;
     RegisterId value = operand(importer, store, 0);
     bool is_parameter = local->source.name == NULL && LLVMIsAArgument(LLVMGetOperand(store, 0));
+    if (!importer->at.is_initialising && local->source.is_const) {
+        emit(importer, (Op){.kind = OP_FAIL,
+                            .property = flat->properties & PROPERTY_VALID_DEREF,
+                            .text = "a write to a const variable"});
+    }
     local->is_stored = true;
     if (is_parameter) {
         local->parameter = recursive_parameter(importer->at.activation, value);

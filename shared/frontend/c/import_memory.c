@@ -75,6 +75,32 @@ void import_store(Importer *importer, LLVMValueRef store) {
     }
 }
 
+/* clang makes `a *= b` on an atomic a loop: a phi of the value that was loaded, the arithmetic, and
+ * a compare-exchange. This is that load, if `value` is the phi or a widening of it. */
+static LLVMValueRef load_of_update(LLVMValueRef value) {
+    while (LLVMIsAZExtInst(value) || LLVMIsASExtInst(value)) {
+        value = LLVMGetOperand(value, 0);
+    }
+    if (!LLVMIsAPHINode(value) ||
+        !g_str_has_prefix(LLVMGetBasicBlockName(LLVMGetInstructionParent(value)), "atomic_op")) {
+        return NULL;
+    }
+    return LLVMIsALoadInst(LLVMGetIncomingValue(value, 0));
+}
+
+bool updates_atomic(LLVMValueRef instruction) {
+    return LLVMIsAInstruction(instruction) && LLVMGetNumOperands(instruction) > 0 &&
+           load_of_update(LLVMGetOperand(instruction, 0)) != NULL;
+}
+
+bool widens_signed_atomic(const Importer *importer, LLVMValueRef extension) {
+    if (!LLVMIsAZExtInst(extension) || !updates_atomic(extension)) {
+        return false;
+    }
+    LLVMValueRef address = LLVMGetOperand(load_of_update(extension), 0);
+    return source_reading(source_scalar(source_place_of(importer, address)).type) == READING_SIGNED;
+}
+
 static RegisterId extreme(Importer *importer, bool is_signed, bool is_greatest, RegisterId left,
                           RegisterId right) {
     RegisterId is_less = emit_compute(importer, OPERATOR_LESS, is_signed, left, right);

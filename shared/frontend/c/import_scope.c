@@ -1,6 +1,7 @@
 /* Lifetimes that clang does not mark: those of compound literals, and of variables near labels.
  * Such a local lives while the debug information places the running code inside its block. */
 #include <llvm-c/DebugInfo.h>
+#include <string.h>
 
 #include "shared/frontend/c/importer.h"
 
@@ -14,17 +15,83 @@ static SourceScope scope_of(const Importer *importer, LLVMValueRef instruction) 
                : LLVMMetadataAsValue(importer->module->context, LLVMDILocationGetScope(place));
 }
 
-static SourceScope declared_scope(const Importer *importer, LLVMValueRef alloca) {
+/* LLVM keeps names apart by adding digits. */
+static bool is_numbered_name(const char *name, const char *stem) {
+    return g_str_has_prefix(name, stem) &&
+           strspn(name + strlen(stem), "0123456789") == strlen(name + strlen(stem));
+}
+
+/* Its llvm.dbg.declare, or a use of a compound literal; NULL if there is none. */
+static LLVMValueRef declaration_of(const Importer *importer, LLVMValueRef alloca) {
     LLVMValueRef named =
         g_str_has_prefix(symbol_name(alloca), ".compoundliteral")
             ? alloca
             : LLVMMetadataAsValue(importer->module->context, LLVMValueAsMetadata(alloca));
     LLVMUseRef use = LLVMGetFirstUse(named);
-    return use == NULL ? NULL : scope_of(importer, LLVMGetUser(use));
+    return use == NULL ? NULL : LLVMGetUser(use);
 }
 
-SourceScope block_of_local(const Importer *importer, LLVMValueRef alloca) {
-    SourceScope block = declared_scope(importer, alloca);
+static bool has_labels(LLVMValueRef function) {
+    LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function);
+    for (; block != NULL; block = LLVMGetNextBasicBlock(block)) {
+        LLVMValueRef first = LLVMIsAIntrinsicInst(LLVMGetFirstInstruction(block));
+        if (LLVMIsASwitchInst(LLVMGetBasicBlockTerminator(block)) ||
+            (first != NULL &&
+             g_str_equal(symbol_name(LLVMGetCalledValue(first)), "llvm.dbg.label"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* clang describes no variable whose declaration only a jump can pass. Its own allocas have a dot or
+ * a dash in their name, or one of a few names; `tmp` may be either's. */
+static bool may_be_bypassed(const Importer *importer, LLVMValueRef alloca) {
+    static const char *const OWN_NAMES[] = {"retval", "saved_stack", "__vla_expr", "coerce"};
+    const char *name = symbol_name(alloca);
+    for (size_t i = 0; i < G_N_ELEMENTS(OWN_NAMES); i++) {
+        if (is_numbered_name(name, OWN_NAMES[i])) {
+            return false;
+        }
+    }
+    LLVMUseRef use = LLVMGetFirstUse(alloca);
+    return name[0] != '\0' && strpbrk(name, ".-") == NULL && use != NULL &&
+           has_labels(importer->at.activation->function);
+}
+
+/* The block of a bypassed variable: the innermost around its use that declares such a name. */
+static SourceScope bypassed_scope(Importer *importer, LLVMValueRef alloca) {
+    const Outline *outline = may_be_bypassed(importer, alloca) ? outline_of(importer) : NULL;
+    if (outline == NULL) {
+        return NULL;
+    }
+    LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(alloca));
+    const char *function = symbol_name(importer->at.activation->function);
+    for (SourceScope scope = scope_of(importer, user); scope != NULL;
+         scope = source_scope_parent(scope)) {
+        for (unsigned i = 0; i < outline->declarations->len; i++) {
+            const Declaration *local = outline->declarations->pdata[i];
+            if (declaration_is_local_of(local, function) &&
+                is_numbered_name(symbol_name(alloca), local->name) &&
+                !place_is_before(place_in_file(user), local->at) &&
+                source_scope_begins_at(scope, local->block.line, local->block.column)) {
+                return scope;
+            }
+        }
+    }
+    return NULL;
+}
+
+bool is_temporary(const Importer *importer, LLVMValueRef alloca) {
+    const char *name = symbol_name(alloca);
+    return declaration_of(importer, alloca) == NULL &&
+           (is_numbered_name(name, "tmp") || !may_be_bypassed(importer, alloca));
+}
+
+SourceScope block_of_local(Importer *importer, LLVMValueRef alloca) {
+    LLVMValueRef declaration = declaration_of(importer, alloca);
+    SourceScope block =
+        declaration != NULL ? scope_of(importer, declaration) : bypassed_scope(importer, alloca);
     if (!source_scope_is_block(block)) {
         return NULL;
     }

@@ -5,6 +5,8 @@
 /* The operands of __facet_spawn. */
 enum { SPAWN_START, SPAWN_SELF, SPAWN_FUNCTION, SPAWN_ARGUMENT };
 
+static const char *const HOOK_SECTIONS = "\\.((preinit|init|fini)_array|[cd]tors)";
+
 static FlatThread *begin_thread(Importer *importer, LLVMValueRef function) {
     importer->at = (Cursor){.position = importer->at.position};
     importer->at.activation = activation_new(importer, NULL, NULL);
@@ -24,12 +26,14 @@ static RegisterId address_of(Importer *importer, LLVMValueRef function) {
 static bool has_hooks(LLVMModuleRef module) {
     for (LLVMValueRef at = LLVMGetFirstGlobal(module); at != NULL; at = LLVMGetNextGlobal(at)) {
         const char *section = LLVMGetSection(at);
-        if (section != NULL &&
-            g_regex_match_simple("^\\.((preinit|init|fini)_array|[cd]tors)", section, 0, 0)) {
+        if (section != NULL && g_regex_match_simple(HOOK_SECTIONS, section, 0, 0)) {
             return true;
         }
     }
-    return LLVMGetNamedGlobal(module, "llvm.global_ctors") != NULL ||
+    size_t length = 0;
+    const char *assembly = LLVMGetModuleInlineAsm(module, &length);
+    return (length > 0 && g_regex_match_simple(HOOK_SECTIONS, assembly, 0, 0)) ||
+           LLVMGetNamedGlobal(module, "llvm.global_ctors") != NULL ||
            LLVMGetNamedGlobal(module, "llvm.global_dtors") != NULL;
 }
 
@@ -42,6 +46,7 @@ void import_first_thread(Importer *importer) {
         g_autoptr(GArray) none = arguments_new(0, NULL);
         emit_call(importer, watch, none);
     }
+    import_warnings_of_start(importer);
     if (has_hooks(module)) {
         emit_unsupported(importer, "a function with the constructor or destructor attribute");
     }

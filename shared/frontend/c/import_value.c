@@ -145,6 +145,10 @@ const char *symbol_name(LLVMValueRef symbol) {
     return LLVMGetValueName2(symbol, &length);
 }
 
+Position place_in_file(LLVMValueRef instruction) {
+    return (Position){NULL, LLVMGetDebugLocLine(instruction), LLVMGetDebugLocColumn(instruction)};
+}
+
 const char *literal_text(const Importer *importer, RegisterId address) {
     const Register *pointer = flat_register(importer->flat, address);
     const Site *site = flat_site(importer->flat, pointer->site);

@@ -10,6 +10,7 @@
 
 #include "shared/frontend/c/flat.h"
 #include "shared/frontend/c/module.h"
+#include "shared/frontend/c/outline.h"
 
 enum {
     MAX_BUNDLE_PARTS = 4,
@@ -30,7 +31,7 @@ typedef struct {
 } Argument;
 
 /* What an alloca became: a register or a site. */
-typedef struct {
+typedef struct Local {
     LLVMValueRef alloca;
     SourceVariable source;
     RegisterId variable;
@@ -41,6 +42,9 @@ typedef struct {
     unsigned store_count;
     bool has_lifetime_marks;
     bool is_stored;
+    Position declared_at;
+    Position initialised_at;   /* of a const: the latest write that belongs to its initialiser */
+    struct Local *next_to_end; /* another temporary with the same last use */
 } Local;
 
 /* A function while it is being inlined. */
@@ -56,6 +60,7 @@ typedef struct Activation {
     GHashTable *values;    /* LLVM value -> Bundle */
     GHashTable *labels;    /* LLVM block -> Label + 1, and phi -> its variable */
     GHashTable *locals;    /* alloca -> Local */
+    GHashTable *last_uses; /* instruction -> a temporary (Local) that it is the last to use */
     GPtrArray *local_list;
     GArray *worklist; /* PendingBlock */
     Label exit;
@@ -77,7 +82,14 @@ typedef struct {
     unsigned section_depth; /* of __facet_begin */
     uint32_t call_note;     /* 0, or the OP_NOTE_CALL of the library function that is running */
     const char *model;      /* the name of that function */
+    bool is_initialising;   /* what is written now may be const */
 } Cursor;
+
+/* One of clang's warnings, with the declarations around it. Either may be NULL. */
+typedef struct {
+    Warning warning;
+    const Declaration *function, *variable;
+} PlacedWarning;
 
 typedef struct {
     const Module *module;
@@ -93,6 +105,8 @@ typedef struct {
     GArray *uninitialised;     /* SiteId of globals whose initialiser is still to be read */
     LLVMValueRef signed_shift; /* the next shl that clang's sanitizer has marked as signed */
     const char *limit;         /* the limit that the program has exceeded, if any */
+    Outline *outline;          /* NULL until it is needed */
+    GArray *warnings;          /* PlacedWarning */
 } Importer;
 
 typedef void (*DispatchHandler)(Importer *importer, LLVMValueRef function, const GArray *arguments,
@@ -107,6 +121,9 @@ typedef struct {
     Bundle result;     /* variables */
     Label resume;
 } Dispatch;
+
+/* import.c: the outline of the source. NULL, with the block ended, if it cannot be had. */
+const Outline *outline_of(Importer *importer);
 
 /* import_emit.c: appending flat code. Nothing is appended to a block that has ended. */
 void emit(Importer *importer, Op op);
@@ -147,6 +164,8 @@ RegisterId operand(Importer *importer, LLVMValueRef user, unsigned index);
 void define_bundle(Importer *importer, LLVMValueRef value, Bundle bundle);
 void define(Importer *importer, LLVMValueRef value, RegisterId id);
 const char *symbol_name(LLVMValueRef symbol);
+/* The line and column of an instruction, without the file. */
+Position place_in_file(LLVMValueRef instruction);
 /* The text of the string literal that a register points to, or NULL. */
 const char *literal_text(const Importer *importer, RegisterId address);
 
@@ -167,11 +186,31 @@ RegisterId emit_scratch(Importer *importer, int64_t size);
 void release_locals(Importer *importer);
 
 /* import_scope.c. The block that bounds an unmarked local's life, or NULL if its function does. */
-SourceScope block_of_local(const Importer *importer, LLVMValueRef alloca);
+SourceScope block_of_local(Importer *importer, LLVMValueRef alloca);
+/* Whether the alloca is no variable of the source and no compound literal. */
+bool is_temporary(const Importer *importer, LLVMValueRef alloca);
 /* These begin and end the locals of the blocks that are entered and left. */
 void enter_scope(Importer *importer, SourceScope scope);
 void enter_scope_of(Importer *importer, LLVMValueRef instruction);
 void enter_scope_at(Importer *importer, LLVMBasicBlockRef block);
+
+/* import_temporary.c: a structure that clang makes for a value holds no block after its last use.
+ */
+void find_last_use(Importer *importer, Local *temporary);
+void end_temporaries(Importer *importer, LLVMValueRef instruction);
+
+/* import_const.c: whether the instruction is a write that gives a const variable its value. */
+bool initialises(Importer *importer, LLVMValueRef instruction);
+
+/* import_check.c: the branches that clang's sanitizer adds. */
+bool is_check(LLVMValueRef instruction);
+void import_check(Importer *importer, LLVMValueRef branch);
+
+/* import_warning.c: what clang has warned of and left no check for. These end the block if it
+ * concerns the program's start, the function that is entered, or the variable. */
+void import_warnings_of_start(Importer *importer);
+void import_warnings_of_function(Importer *importer);
+void import_warnings_of_local(Importer *importer, const Local *local);
 
 /* import_address.c */
 void check_indexes_of_access(Importer *importer, LLVMValueRef address);
@@ -183,6 +222,10 @@ void import_load(Importer *importer, LLVMValueRef load);
 void import_store(Importer *importer, LLVMValueRef store);
 void import_read_modify_write(Importer *importer, LLVMValueRef instruction);
 void import_compare_exchange(Importer *importer, LLVMValueRef instruction);
+/* Whether this is the arithmetic of a compound assignment to an atomic, which wraps. */
+bool updates_atomic(LLVMValueRef instruction);
+/* There, clang 19 fills the high bits of a signed value with zeros. */
+bool widens_signed_atomic(const Importer *importer, LLVMValueRef extension);
 
 /* import_copy.c: llvm.memcpy, llvm.memmove and llvm.memset, by the C function's name. */
 void import_block_operation(Importer *importer, LLVMValueRef call, const char *name);
@@ -200,6 +243,8 @@ void import_body(Importer *importer, Activation *activation);
 
 /* import_call.c */
 void import_call(Importer *importer, LLVMValueRef call);
+/* Whether this copies or fills a block, or is a call that returns a structure in memory. */
+bool writes_first_argument(LLVMValueRef instruction);
 GArray *arguments_new(size_t count, const RegisterId *registers);
 /* An activation with variables for its result, which belong to the caller. */
 Activation *begin_call(Importer *importer, LLVMValueRef function, const GArray *arguments);

@@ -178,15 +178,17 @@ static void check_race(Lowering *lowering, const Place *place, Term guard, Term 
     const Op *op = lowering->op;
     const Region *region = region_at(&lowering->regions, place->region);
     const Site *site = flat_site(lowering->flat, region->family);
-    if (!is_asked(lowering, PROPERTY_NO_DATA_RACE) || op->is_library_state ||
-        lowering->objects.families[region->family].owner != NO_ID) {
+    const Family *family = &lowering->objects.families[region->family];
+    /* The library's sections race only with what happens outside them, which includes free. */
+    bool can_race = region->is_checked || (family->has_heap && family->can_outlive);
+    if (!is_asked(lowering, PROPERTY_NO_DATA_RACE) || !can_race || family->owner != NO_ID) {
         return;
     }
     Access access = {.region = place->region,
                      .object = place->object,
                      .offset = place->offset,
                      .size = term_integer(flat_access_size(lowering->flat, op)),
-                     .is_write = op->kind == OP_STORE,
+                     .is_write = op->kind == OP_STORE || op->is_exclusive,
                      .is_atomic = op->is_atomic};
     add_probe(lowering, (Step){.kind = STEP_ACCESS,
                                .guard = guard,

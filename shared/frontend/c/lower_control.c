@@ -68,6 +68,24 @@ static void lower_supported_if(Lowering *lowering) {
     advance(lowering, holds, NULL);
 }
 
+/* A library may copy in any order, so what an overlap leaves is not modelled. */
+static void lower_apart(Lowering *lowering) {
+    const Op *op = lowering->op;
+    if (!targets_share_site(targets_of(lowering, op->a), targets_of(lowering, op->b))) {
+        return;
+    }
+    Term size =
+        integer_read(number_of(lowering, op->c), flat_width(lowering->flat, op->c), false).term;
+    Value to = value_of(lowering, op->a);
+    Value from = value_of(lowering, op->b);
+    Term distance = term_subtract(to.number.term, from.number.term);
+    Term conditions[] = {term_equal(to.object, from.object), term_not(term_is(to.object, 0)),
+                         term_not(term_is(distance, 0)), term_less(distance, size),
+                         term_less(term_scale(-1, distance), size)};
+    add_failure(lowering, 0, term_all(G_N_ELEMENTS(conditions), conditions),
+                "a copy between blocks that overlap, which is undefined");
+}
+
 static void lower_assume(Lowering *lowering) {
     advance(lowering, condition_of(lowering, lowering->op->a), NULL);
 }
@@ -204,6 +222,11 @@ static void lower_release(Lowering *lowering) {
     advance(lowering, NULL, NULL);
 }
 
+static void lower_clear(Lowering *lowering) {
+    drop_contents(lowering, lowering->op->site);
+    advance(lowering, NULL, NULL);
+}
+
 static void lower_note(Lowering *lowering) {
     if (lowering->op->text == NULL) {
         return;
@@ -233,11 +256,13 @@ void lower_op(Lowering *lowering) {
         [OP_STORE] = lower_access,
         [OP_ALLOCATE] = lower_allocate,
         [OP_RELEASE] = lower_release,
+        [OP_CLEAR] = lower_clear,
         [OP_FREE] = lower_free,
         [OP_SIZE] = lower_size,
         [OP_COPY_BLOCK] = lower_block_copy,
         [OP_REQUIRE] = lower_require,
         [OP_SUPPORTED_IF] = lower_supported_if,
+        [OP_APART] = lower_apart,
         [OP_ASSUME] = lower_assume,
         [OP_AWAIT] = lower_await,
         [OP_AWAIT_OR_WAKE] = lower_await,

@@ -181,26 +181,35 @@ static void drop_cell(Lowering *lowering, const Region *region, const Slot *slot
     clear(lowering, region, slot->object, object);
 }
 
-void release(Lowering *lowering, SiteId site) {
-    Term object = object_of_site(lowering, site);
-    write_record(lowering, site, object, RECORD_HAS_ENDED, term_integer(1));
-    visit_cells(lowering, site, object, drop_cell);
+void drop_contents(Lowering *lowering, SiteId site) {
+    visit_cells(lowering, site, object_of_site(lowering, site), drop_cell);
 }
 
-/* Freeing writes the whole block, so it races with any access to it. */
+void release(Lowering *lowering, SiteId site) {
+    write_record(lowering, site, object_of_site(lowering, site), RECORD_HAS_ENDED, term_integer(1));
+    drop_contents(lowering, site);
+}
+
+static void add_race_of_free(Lowering *lowering, uint32_t region, Term object, Term guard) {
+    Access access = {region, object, term_integer(0), term_integer(address_space(lowering)),
+                     .is_write = true};
+    add_probe(lowering, (Step){.kind = STEP_ACCESS,
+                               .guard = guard,
+                               .access = access,
+                               .message = "a block that is being freed"});
+}
+
+/* Freeing writes the whole block, so it races with any access to it. A block that nothing accesses
+ * gets a region number of its own, for two frees to meet in. */
 static void check_races_of_free(Lowering *lowering, SiteId site, Term object, Term guard,
                                 GHashTable *checked) {
     const GArray *regions = regions_of_site(lowering, site);
-    for (unsigned i = 0; i < regions->len; i++) {
-        RegionId id = g_array_index(regions, RegionId, i);
-        const Region *region = region_at(&lowering->regions, id);
-        if (region->is_checked && g_hash_table_add(checked, GUINT_TO_POINTER(id))) {
-            Access access = {id, object, term_integer(0), term_integer(address_space(lowering)),
-                             .is_write = true};
-            add_probe(lowering, (Step){.kind = STEP_ACCESS,
-                                       .guard = guard,
-                                       .access = access,
-                                       .message = "a block that is being freed"});
+    for (unsigned i = 0; i < MAX(regions->len, 1); i++) {
+        RegionId id = regions->len > 0
+                          ? g_array_index(regions, RegionId, i)
+                          : lowering->regions.all->len + lowering->objects.sites[site].family;
+        if (g_hash_table_add(checked, GUINT_TO_POINTER(id))) {
+            add_race_of_free(lowering, id, object, guard);
         }
     }
 }

@@ -199,6 +199,7 @@ Term read_record(Lowering *lowering, SiteId site, Term object, Record record);
 Term object_of_site(Lowering *lowering, SiteId id);
 Term live_block_count(Lowering *lowering);
 void lower_allocate(Lowering *lowering);
+void drop_contents(Lowering *lowering, SiteId site);
 void release(Lowering *lowering, SiteId site);
 void lower_free(Lowering *lowering);
 void lower_size(Lowering *lowering);

@@ -5,7 +5,6 @@
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 
-#include "shared/frontend/c/clang.h"
 #include "shared/frontend/c/mutex_kinds.h"
 #include "shared/frontend/temporal.h"
 #include "shared/frontend/text_file.h"
@@ -44,9 +43,10 @@ static bool add_file(Module *module, const Task *task, const char *path, GStrv f
                      GError **error) {
     g_autofree char *text = text_file_read(path, error); /* refuses what is no source file */
     g_autofree char *atoms = module->module == NULL ? temporal_source(task) : NULL;
-    g_autoptr(GByteArray) bitcode =
-        text == NULL ? NULL
-                     : clang_compile(task, path, atoms, flags, &module->exiting_clang, error);
+    g_autoptr(GByteArray) bitcode = text == NULL
+                                        ? NULL
+                                        : clang_compile(task, path, atoms, flags, module->warnings,
+                                                        &module->exiting_clang, error);
     if (bitcode == NULL) {
         return false;
     }
@@ -94,6 +94,7 @@ static bool add_program(Module *module, const Task *task, GError **error) {
         return true;
     }
     g_clear_pointer(&module->module, LLVMDisposeModule);
+    g_array_set_size(module->warnings, 0);
     return add_files(module, task, flags, error);
 }
 
@@ -187,6 +188,8 @@ static void trust_debug_information(void) {
 Module *module_load(const Task *task, GError **error) {
     trust_debug_information();
     g_autoptr(Module) module = g_new0(Module, 1);
+    module->task = task;
+    module->warnings = g_array_new(false, false, sizeof(Warning));
     module->context = LLVMContextCreate();
     module->used_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     LLVMContextSetDiagnosticHandler(module->context, keep_diagnostic, module);
@@ -200,6 +203,7 @@ void module_free(Module *module) {
     LLVMDisposeMessage(module->diagnostic);
     LLVMContextDispose(module->context);
     g_hash_table_unref(module->used_names);
+    g_array_unref(module->warnings);
     clang_await(&module->exiting_clang);
     g_free(module);
 }

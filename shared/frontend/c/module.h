@@ -3,13 +3,15 @@
 
 #include <llvm-c/Core.h>
 
-#include "shared/frontend/translate.h"
+#include "shared/frontend/c/clang.h"
 
 typedef struct {
     LLVMContextRef context;
     LLVMModuleRef module;
     GHashTable *used_names; /* the functions and globals that the user's own code names */
     char *diagnostic;       /* LLVM's last error */
+    const Task *task;
+    GArray *warnings; /* Warning */
     GPid exiting_clang;
 } Module;
 

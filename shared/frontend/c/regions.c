@@ -49,7 +49,8 @@ RegionId region_of(const Regions *regions, SiteId layout, Slice slice) {
 
 bool target_is_accessible(const Flat *flat, const Op *access, Target target) {
     const Site *site = flat_site(flat, target.site);
-    if (site->kind == SITE_FUNCTION || (site->is_read_only && access->kind == OP_STORE)) {
+    if (site->kind == SITE_FUNCTION ||
+        (site->is_read_only && access->kind == OP_STORE && !access->is_initialising)) {
         return false;
     }
     return target.offsets.high >= 0 &&
@@ -185,7 +186,7 @@ static void note_access(Splitter *splitter, const Op *op, const Part *part, cons
     Region *region = region_at(&splitter->regions, part->region);
     region->has_pieces |= part->slice.size != region->cell_size;
     region->is_checked |= !op->is_library_state;
-    region->is_library_state &= op->is_library_state || op->kind == OP_STORE;
+    region->is_library_state &= op->is_library_state || op->kind == OP_STORE || op->is_exclusive;
     region->name = region->name == NULL ? op->text : region->name;
     splitter->signedness[part->region] +=
         (op->reading == READING_SIGNED) - (op->reading == READING_UNSIGNED);

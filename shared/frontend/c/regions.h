@@ -13,7 +13,7 @@ typedef struct {
     bool is_array;         /* some access has no fixed offset */
     bool has_pieces;       /* some access covers several cells */
     bool is_signed;        /* how its cells are read */
-    bool is_checked;       /* some access to it can race */
+    bool is_checked;       /* some access to it lies outside the sections of the library */
     bool starts_zero;      /* in all its objects, but for their initial cells */
     bool is_library_state; /* only the library's atomic sections read it */
     Targets targets;       /* of the pointers in it */

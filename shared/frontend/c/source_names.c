@@ -63,6 +63,14 @@ static const char *type_name(SourceType type) {
     return interned(name, length);
 }
 
+/* A const array is an array of const elements. */
+static bool is_const(SourceType type) {
+    while (tag(type) != TAG_CONST && (unqualified(type) != type || tag(type) == TAG_ARRAY)) {
+        type = field(type, TYPE_BASE);
+    }
+    return tag(type) == TAG_CONST;
+}
+
 SourceVariable source_local(LLVMValueRef description) {
     LLVMValueRef name = field(description, VARIABLE_NAME);
     LLVMValueRef scope = field(description, VARIABLE_SCOPE);
@@ -72,6 +80,7 @@ SourceVariable source_local(LLVMValueRef description) {
         .name = interned(text, length),
         .type = field(description, VARIABLE_TYPE),
         .is_function_scoped = has_kind(scope, LLVMDISubprogramMetadataKind),
+        .is_const = is_const(field(description, VARIABLE_TYPE)),
     };
 }
 
@@ -99,9 +108,25 @@ bool source_scope_is_block(SourceScope scope) {
     return has_kind(scope, LLVMDILexicalBlockMetadataKind);
 }
 
+SourceScope source_scope_parent(SourceScope scope) {
+    return has_kind(scope, LLVMDISubprogramMetadataKind) ? NULL : field(scope, BLOCK_PARENT);
+}
+
+/* The C API gives a block's position only in print. */
+bool source_scope_begins_at(SourceScope scope, unsigned line, unsigned column) {
+    if (!source_scope_is_block(scope)) {
+        return false;
+    }
+    g_autofree char *wanted = g_strdup_printf(", line: %u, column: %u)", line, column);
+    char *text = LLVMPrintValueToString(scope);
+    bool is_found = strstr(text, wanted) != NULL;
+    LLVMDisposeMessage(text);
+    return is_found;
+}
+
 bool source_scope_is_within(SourceScope scope, SourceScope block) {
     while (block != NULL && scope != NULL && scope != block) {
-        scope = has_kind(scope, LLVMDISubprogramMetadataKind) ? NULL : field(scope, BLOCK_PARENT);
+        scope = source_scope_parent(scope);
     }
     return block != NULL && scope == block;
 }

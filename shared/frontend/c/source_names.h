@@ -17,6 +17,7 @@ typedef struct {
     const char *name; /* interned */
     SourceType type;
     bool is_function_scoped;
+    bool is_const;
 } SourceVariable;
 
 /* A part of a variable, or of what a pointer points to. */
@@ -35,6 +36,10 @@ SourceVariable source_local(LLVMValueRef description);
 SourceVariable source_global(LLVMValueRef global);
 
 bool source_scope_is_block(SourceScope scope);
+/* The block or function around a block; NULL for a function. */
+SourceScope source_scope_parent(SourceScope scope);
+/* Whether the scope is a block that begins at this line and column. */
+bool source_scope_begins_at(SourceScope scope, unsigned line, unsigned column);
 
 /* Whether `scope` is `block` or lies inside it. Nothing lies in NULL. */
 bool source_scope_is_within(SourceScope scope, SourceScope block);

@@ -20,7 +20,7 @@ int pthread_barrier_init(pthread_barrier_t *barrier, const pthread_barrierattr_t
     if (size == 0 || size > INT_MAX) {
         return EINVAL;
     }
-    CHECK_ROOM(barrier);
+    CLAIM(barrier);
     initialise((Barrier *)barrier, size);
     return 0;
 }

@@ -40,7 +40,7 @@ int mtx_init(mtx_t *mutex, int type) {
 int mtx_lock(mtx_t *mutex) { return status_of(__facet_lock_mutex((pthread_mutex_t *)mutex)); }
 int mtx_unlock(mtx_t *mutex) { return status_of(__facet_unlock_mutex((pthread_mutex_t *)mutex)); }
 int mtx_trylock(mtx_t *mutex) { return status_of(pthread_mutex_trylock((pthread_mutex_t *)mutex)); }
-void mtx_destroy(mtx_t *mutex) { touch(mutex); }
+void mtx_destroy(mtx_t *mutex) { pthread_mutex_destroy((pthread_mutex_t *)mutex); }
 
 int mtx_timedlock(mtx_t *mutex, const struct timespec *deadline) {
     return status_of(pthread_mutex_timedlock((pthread_mutex_t *)mutex, deadline));

@@ -85,7 +85,7 @@ int pthread_cond_signal(pthread_cond_t *condition) { return wake((Condition *)co
 int pthread_cond_broadcast(pthread_cond_t *condition) { return wake((Condition *)condition, true); }
 
 int pthread_cond_init(pthread_cond_t *condition, const pthread_condattr_t *attributes) {
-    CHECK_ROOM(condition);
+    CLAIM(condition);
     __facet_begin();
     touch(condition);
     if (COUNTS_WAITERS) {

@@ -11,11 +11,17 @@
 
 #include "shared/program/property.h"
 
-/* An atomic section on the library's own state; they nest, and hold no loop. Accesses inside never
- * race, though their pointers must be valid. A cell that only such sections read starts as 0 even
- * if the program never initialised it. */
+/* An atomic section on the library's own state; they nest, and hold no loop. Accesses inside race
+ * only with those outside, and their pointers must be valid. A cell that only such sections read
+ * starts as 0 even if the program never initialised it. */
 void __facet_begin(void);
 void __facet_end(void);
+
+/* Outside a section: races, as a write would, with any use of the lock or the like at `object`. */
+void __facet_claim(const void *object);
+
+/* Bars TRUE if two blocks of this size overlap without being the same. */
+void __facet_apart(const void *first, const void *second, size_t size);
 
 /* Inside such a section: the whole section waits until `ready`. Waiting here counts towards a
  * deadlock. `what` is a literal, such as "a mutex". */

@@ -42,6 +42,9 @@ static inline void check_room(const void *object, size_t size) {
     }
 }
 
+/* Initialising or destroying such an object needs all of it, and nobody else may be using it. */
+#define CLAIM(object) (CHECK_ROOM(object), __facet_claim(object))
+
 static inline void set_errno(int error) {
     if (USES(__errno_location)) {
         errno = error;

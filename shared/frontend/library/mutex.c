@@ -35,6 +35,7 @@ static void take(Mutex *mutex) {
 
 static int lock(Mutex *mutex, bool waits) {
     int error = 0;
+    CHECK_ROOM((pthread_mutex_t *)mutex);
     __facet_begin();
     if (USES_MUTEX_KINDS && has_owner(mutex) && is_mine(mutex)) {
         if (mutex->kind == PTHREAD_MUTEX_RECURSIVE) {
@@ -86,7 +87,7 @@ int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *deadl
 }
 
 static void initialise(Mutex *mutex, int kind) {
-    CHECK_ROOM((pthread_mutex_t *)mutex);
+    CLAIM((pthread_mutex_t *)mutex);
     __facet_begin();
     mutex->is_locked = false;
     if (USES_MUTEX_KINDS) {
@@ -108,11 +109,15 @@ int pthread_mutex_init(pthread_mutex_t *mutex, const pthread_mutexattr_t *attrib
 }
 
 int pthread_mutex_destroy(pthread_mutex_t *mutex) {
-    touch(mutex);
-    return 0;
+    __facet_claim(mutex);
+    __facet_begin();
+    bool is_busy = ((Mutex *)mutex)->is_locked;
+    __facet_end();
+    return is_busy * EBUSY;
 }
 
 int pthread_mutexattr_init(pthread_mutexattr_t *attributes) {
+    CHECK_ROOM(attributes);
     ((Attributes *)attributes)->kind = PTHREAD_MUTEX_NORMAL;
     return 0;
 }
@@ -159,10 +164,12 @@ int pthread_spin_unlock(pthread_spinlock_t *is_locked) {
 }
 
 int pthread_spin_init(pthread_spinlock_t *is_locked, int is_shared) {
+    __facet_claim((const void *)is_locked);
     return pthread_spin_unlock(is_locked);
 }
 
 int pthread_spin_destroy(pthread_spinlock_t *is_locked) {
+    __facet_claim((const void *)is_locked);
     touch((const void *)is_locked);
     return 0;
 }

@@ -7,6 +7,7 @@ typedef struct {
 } Lock;
 
 static int acquire(Lock *lock, bool writes, bool waits) {
+    CHECK_ROOM((pthread_rwlock_t *)lock);
     __facet_begin();
     bool is_free = !lock->has_writer;
     if (writes) {
@@ -57,7 +58,7 @@ int pthread_rwlock_unlock(pthread_rwlock_t *lock) {
 }
 
 int pthread_rwlock_init(pthread_rwlock_t *lock, const pthread_rwlockattr_t *attributes) {
-    CHECK_ROOM(lock);
+    CLAIM(lock);
     __facet_begin();
     ((Lock *)lock)->has_writer = false;
     ((Lock *)lock)->readers = 0;
@@ -66,6 +67,6 @@ int pthread_rwlock_init(pthread_rwlock_t *lock, const pthread_rwlockattr_t *attr
 }
 
 int pthread_rwlock_destroy(pthread_rwlock_t *lock) {
-    touch(lock);
+    CLAIM(lock);
     return 0;
 }

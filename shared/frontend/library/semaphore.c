@@ -9,7 +9,7 @@ int sem_init(sem_t *semaphore, int is_shared, unsigned value) {
     if (value > SEM_VALUE_MAX) {
         return report_in_errno(EINVAL);
     }
-    CHECK_ROOM(semaphore);
+    CLAIM(semaphore);
     __facet_begin();
     *value_of(semaphore) = (int)value;
     __facet_end();
@@ -17,7 +17,7 @@ int sem_init(sem_t *semaphore, int is_shared, unsigned value) {
 }
 
 int sem_destroy(sem_t *semaphore) {
-    touch(semaphore);
+    CLAIM(semaphore);
     return 0;
 }
 

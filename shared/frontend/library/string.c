@@ -17,6 +17,7 @@ static size_t copy_characters(char *to, const char *from, size_t limit) {
         }
         to[count] = character;
     }
+    __facet_apart(to, from, count + (count < limit));
     return count;
 }
 

@@ -101,6 +101,9 @@ static void create(pthread_t *id, const Attributes *attributes, void (*run)(void
                    void *function, void *argument) {
     Thread *thread = __facet_allocate_static(sizeof(Thread), true);
     *id = (pthread_t)thread;
+    if (READS_ARE_CHECKED && attributes != NULL) {
+        touch(attributes);
+    }
     if (USES(pthread_attr_setdetachstate) && attributes != NULL &&
         attributes->detach_state == PTHREAD_CREATE_DETACHED) {
         detach(thread);
@@ -136,6 +139,13 @@ void *__facet_join_thread(pthread_t id) {
 }
 
 int pthread_join(pthread_t id, void **result) {
+    /* POSIX allows a deadlock or this error. Where a deadlock is no failure, it would hide the
+     * rest. */
+    if (USES_SELF && !__facet_asked(PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS) &&
+        (Thread *)id == current) {
+        return EDEADLK;
+    }
+
     void *returned = __facet_join_thread(id);
     if (result != NULL) {
         *result = returned;
@@ -160,6 +170,7 @@ void pthread_exit(void *result) {
 }
 
 int pthread_attr_init(pthread_attr_t *attributes) {
+    CHECK_ROOM(attributes);
     ((Attributes *)attributes)->detach_state = PTHREAD_CREATE_JOINABLE;
     return 0;
 }

@@ -1,5 +1,5 @@
 // expect: TRUE
-// expect: FALSE(valid-deref) with -D TOO_EARLY
+// expect: FALSE(valid-deref) with -D TOO_EARLY --property valid-memsafety
 #include <pthread.h>
 #include <stdlib.h>
 
