@@ -24,3 +24,16 @@ const char *launcher_host(void) {
         g_getenv("OMPI_COMM_WORLD_RANK") == NULL ? g_getenv("SLURMD_NODENAME") : NULL;
     return node != NULL ? node : g_get_host_name();
 }
+
+static uint64_t number_in(const char *variable) {
+    const char *text = g_getenv(variable);
+    return text != NULL ? g_ascii_strtoull(text, NULL, 10) : 0;
+}
+
+uint64_t launcher_memory_bytes(void) {
+    uint64_t megabytes = number_in("SLURM_MEM_PER_NODE");
+    if (megabytes == 0) {
+        megabytes = number_in("SLURM_MEM_PER_CPU") * number_in("SLURM_CPUS_ON_NODE");
+    }
+    return megabytes != 0 ? megabytes << 20U : UINT64_MAX;
+}

@@ -50,6 +50,7 @@ typedef struct {
     bool (*skim)(const char *line, size_t length, void *context);
     RowVisitor visit;
     void *context;
+    bool needs_line_ends; /* it stops before a last line that has none */
     off_t whole_bytes;
 } Scan;
 
@@ -93,7 +94,7 @@ static bool scan_lines(Scan *scan, GError **error) {
     bool is_good = true;
     for (size_t number = 1; is_good; number++) {
         ssize_t length = getline(&line, &capacity, file);
-        if (length <= 0 || line[length - 1] != '\n') {
+        if (length <= 0 || (line[length - 1] != '\n' && scan->needs_line_ends)) {
             is_good = !ferror(file) || file_fail(scan->path, "read", error);
             break;
         }
@@ -181,7 +182,7 @@ Journal *journal_open(const char *folder, const json_t *settings, GError **error
     g_autoptr(Journal) journal = g_new(Journal, 1);
     *journal = (Journal){g_build_filename(folder, JOURNAL_NAME, NULL), -1, 0,
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), clock_s()};
-    Scan scan = {journal->path, remember_own_line, remember_row, journal, 0};
+    Scan scan = {journal->path, remember_own_line, remember_row, journal, true, 0};
     if (!open_alone(journal, folder, error) || !scan_lines(&scan, error)) {
         return NULL;
     }

@@ -30,7 +30,7 @@ RowStatus row_status_named(const char *name);
 RowStatus row_status_of(const char *verdict, const char *expected);
 
 /* Calls `visit` for each row of the journal in `folder`, in order; the row may lack its
- * `workers`. A torn last line is passed over, and so, with a warning, is a damaged one. False,
+ * `workers`. A torn or damaged line is passed over, with a warning. False,
  * with `error` set, if the file cannot be read or is of another version. */
 typedef void (*RowVisitor)(json_t *row, void *context);
 bool journal_read(const char *folder, RowVisitor visit, void *context, GError **error);

@@ -20,6 +20,17 @@ static bool is_readable_size(const char *path, GError **error) {
     return false;
 }
 
+static char *with_plain_line_ends(char *text) {
+    char *end = text;
+    for (const char *at = text; *at != '\0'; at++) {
+        if (at[0] != '\r' || at[1] != '\n') {
+            *end++ = *at == '\r' ? '\n' : *at;
+        }
+    }
+    *end = '\0';
+    return text;
+}
+
 char *text_file_read(const char *path, GError **error) {
     static const char utf8_mark[] = "\xEF\xBB\xBF";
     g_autofree char *bytes = NULL;
@@ -38,7 +49,8 @@ char *text_file_read(const char *path, GError **error) {
                     failure ? failure->message : "not a text file: it holds a NUL byte");
         return NULL;
     }
-    return g_strdup(bytes + (g_str_has_prefix(bytes, utf8_mark) ? strlen(utf8_mark) : 0));
+    size_t start = g_str_has_prefix(bytes, utf8_mark) ? strlen(utf8_mark) : 0;
+return with_plain_line_ends(g_strdup(bytes + start));
 }
 
 gboolean path_has_suffix(const char *path, const char *suffix) {

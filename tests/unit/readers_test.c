@@ -90,6 +90,9 @@ static void encodings_do_not_matter(void **state G_GNUC_UNUSED) {
         g_string_prepend(windows, "\xEF\xBB\xBF");
         g_autofree char *with_mark = outcome_of(format, windows->str, -1);
         assert_string_equal(with_mark, plain);
+        g_autofree char *old_mac = g_strdelimit(g_strdup(format->text), "\n", '\r');
+        g_autofree char *from_old_mac = outcome_of(format, old_mac, -1);
+        assert_string_equal(from_old_mac, plain);
         gsize size = 0;
         g_autofree char *wide = g_convert(windows->str, -1, "UTF-16LE", "UTF-8", NULL, &size, NULL);
         g_autofree char *from_wide = outcome_of(format, wide, (gssize)size);
