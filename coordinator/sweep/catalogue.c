@@ -1,6 +1,5 @@
 #include "coordinator/sweep/catalogue.h"
 
-#include <glob.h>
 #include <sys/stat.h>
 
 #include "coordinator/request.h"
@@ -133,18 +132,6 @@ static bool add_folder(Search *search, const char *path, GError **error) {
     return folder != NULL;
 }
 
-/* A pattern is relative to its .set file, whose own path is no pattern. */
-static char *anchor_pattern(const char *set_path, const char *pattern) {
-    GString *anchored = g_string_new(NULL);
-    g_autofree char *folder = g_path_get_dirname(set_path);
-    for (const char *letter = folder; *letter != '\0'; letter++) {
-        g_string_append_printf(anchored, strchr("*?[\\", *letter) != NULL ? "\\%c" : "%c", *letter);
-    }
-    g_string_append_c(anchored, '/');
-    g_string_truncate(anchored, g_path_is_absolute(pattern) ? 0 : anchored->len);
-    return g_string_free(g_string_append(anchored, pattern), false);
-}
-
 static bool add_set(Search *search, const char *path, GError **error) {
     g_autofree char *text = text_file_read(path, error);
     char *rest = text;
@@ -153,15 +140,18 @@ static bool add_set(Search *search, const char *path, GError **error) {
         if (*line == '\0' || *line == '#') {
             continue;
         }
-        g_autofree char *pattern = anchor_pattern(path, line);
-        glob_t matches = {0};
-        if (glob(pattern, 0, NULL, &matches) != 0) {
+        if (strlen(line) > MAX_PATTERN_BYTES) {
+            g_set_error(error, INPUT_ERROR, 0, "%s:%u: a pattern is at most %d bytes long", path,
+                        number, MAX_PATTERN_BYTES);
+            return false;
+        }
+        g_auto(GStrv) matches = paths_matching(path, line);
+        if (matches[0] == NULL) {
             (void)fprintf(stderr, "%s:%u: warning: nothing matches %s\n", path, number, line);
         }
-        for (size_t i = 0; i < matches.gl_pathc; i++) {
-            add_file(search, matches.gl_pathv[i], stem_of(path));
+        for (char **match = matches; *match != NULL; match++) {
+            add_file(search, *match, stem_of(path));
         }
-        globfree(&matches);
     }
     return text != NULL;
 }

@@ -95,7 +95,7 @@ static bool scan_lines(Scan *scan, GError **error) {
     for (size_t number = 1; is_good; number++) {
         ssize_t length = getline(&line, &capacity, file);
         if (length <= 0 || (line[length - 1] != '\n' && scan->needs_line_ends)) {
-            is_good = !ferror(file) || file_fail(scan->path, "read", error);
+            is_good = feof(file) || file_fail(scan->path, "read", error);
             break;
         }
         scan->whole_bytes += length;

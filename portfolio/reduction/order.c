@@ -1,20 +1,5 @@
 #include "portfolio/reduction/order.h"
 
-static const AxisValue order_values[] = {
-    [ORDER_SEQ] = {"seq", NULL, "one thread after the other"},
-    [ORDER_LOCKSTEP] = {"lockstep", NULL, "threads take turns, a step each"},
-    [ORDER_LOOP_LOCKSTEP] = {"loop-lockstep", NULL, "threads take turns, a round of a loop each"},
-    [ORDER_RATIO] = {"ratio", "A:B", "A rounds of the first thread created, then B of each other"},
-    [ORDER_SIDES] =
-        {"sides", "SET:A",
-         "A rounds of the first side, then one of the second; each side runs its threads "
-         "in a row, and bit i of SET puts the i-th thread created on the first"},
-    [ORDER_RANDOM] = {"random", "SEED", "by a random rank for each thread and location"},
-};
-
-const Axis order_axis = {"order", "which trace stands for its class", order_values,
-                         G_N_ELEMENTS(order_values)};
-
 struct Order {
     const Program *program;
     Choice choice;
@@ -94,9 +79,8 @@ static ThreadSet side_of(const Order *order, unsigned side) {
     return side == 0 ? first : ~first;
 }
 
-/* Threads outside loops go first, so that all loops start together. */
-static unsigned rank_by_rounds(const Order *order, OrderState state, const LocationId *locations,
-                               ThreadSet threads, uint8_t *ranked) {
+static ThreadSet threads_in_loops(const Order *order, const LocationId *locations,
+                                  ThreadSet threads) {
     ThreadSet looping = 0;
     for (ThreadSet rest = threads; rest;) {
         unsigned thread = thread_set_take(&rest);
@@ -104,11 +88,28 @@ static unsigned rank_by_rounds(const Order *order, OrderState state, const Locat
             looping |= thread_set_of(thread);
         }
     }
+    return looping;
+}
+
+static unsigned rank_by_turn(const Order *order G_GNUC_UNUSED, OrderState state,
+                             const LocationId *locations G_GNUC_UNUSED, ThreadSet threads,
+                             uint8_t *ranked) {
+    return append_rotated(threads, turn_of(state), ranked, 0);
+}
+
+/* Threads outside loops go first, so that all loops start together. */
+static unsigned rank_by_rounds(const Order *order, OrderState state, const LocationId *locations,
+                               ThreadSet threads, uint8_t *ranked) {
+    ThreadSet looping = threads_in_loops(order, locations, threads);
     unsigned count = append_rotated(threads & ~looping, 0, ranked, 0);
-    if (order->choice.value != ORDER_SIDES) {
-        return append_rotated(looping, turn_of(state), ranked, count);
-    }
+    return append_rotated(looping, turn_of(state), ranked, count);
+}
+
+static unsigned rank_by_sides(const Order *order, OrderState state, const LocationId *locations,
+                              ThreadSet threads, uint8_t *ranked) {
+    ThreadSet looping = threads_in_loops(order, locations, threads);
     ThreadSet side = side_of(order, turn_of(state));
+    unsigned count = append_rotated(threads & ~looping, 0, ranked, 0);
     count = append_rotated(looping & side, 0, ranked, count);
     return append_rotated(looping & ~side, 0, ranked, count);
 }
@@ -120,8 +121,8 @@ static uint64_t random_rank(const Order *order, unsigned thread, LocationId loca
     return (rank ^ (rank >> 29U)) * odd;
 }
 
-static unsigned rank_at_random(const Order *order, const LocationId *locations, ThreadSet threads,
-                               uint8_t *ranked) {
+static unsigned rank_at_random(const Order *order, OrderState state G_GNUC_UNUSED,
+                               const LocationId *locations, ThreadSet threads, uint8_t *ranked) {
     uint64_t ranks[MAX_THREADS];
     unsigned count = 0;
     for (; threads; count++) {
@@ -138,38 +139,76 @@ static unsigned rank_at_random(const Order *order, const LocationId *locations, 
     return count;
 }
 
-unsigned order_rank(const Order *order, OrderState state, const LocationId *locations,
-                    ThreadSet threads, uint8_t *ranked) {
-    switch ((OrderKind)order->choice.value) {
-    case ORDER_SEQ:
-    case ORDER_LOCKSTEP: return append_rotated(threads, turn_of(state), ranked, 0);
-    case ORDER_RANDOM: return rank_at_random(order, locations, threads, ranked);
-    default: return rank_by_rounds(order, state, locations, threads, ranked);
-    }
+/* A parent keeps its turn, so that the threads which it creates in a row start together. */
+static OrderState pass_after_step(const Order *order, OrderState state G_GNUC_UNUSED,
+                                  unsigned thread, StepId step) {
+    bool creates = program_step(order->program, step)->kind == STEP_CREATE;
+    return make_state(creates ? thread : thread + 1, 0);
 }
 
-static OrderState after_round(const Order *order, OrderState state, unsigned thread) {
-    if (order->choice.value == ORDER_SIDES) {
-        if (!thread_set_has(side_of(order, 0), thread)) {
-            return make_state(0, 0);
-        }
-        uint32_t done = rounds_of(state) + 1;
-        return done < order->choice.parameters[1] ? make_state(0, done) : make_state(1, 0);
+static OrderState pass_after_round(const Order *order, OrderState state, unsigned thread,
+                                   StepId step) {
+    return order->ends_round[step] ? make_state(thread + 1, 0) : state;
+}
+
+static OrderState pass_by_ratio(const Order *order, OrderState state, unsigned thread,
+                                StepId step) {
+    if (!order->ends_round[step]) {
+        return state;
     }
-    uint32_t quota = order->choice.value == ORDER_RATIO ? order->choice.parameters[thread != 1] : 1;
     uint32_t rounds = turn_of(state) == thread ? rounds_of(state) + 1 : 1;
-    return rounds < quota ? make_state(thread, rounds) : make_state(thread + 1, 0);
+    return rounds < order->choice.parameters[thread != 1] ? make_state(thread, rounds)
+                                                          : make_state(thread + 1, 0);
+}
+
+static OrderState pass_by_sides(const Order *order, OrderState state, unsigned thread,
+                                StepId step) {
+    if (!order->ends_round[step]) {
+        return state;
+    }
+    if (!thread_set_has(side_of(order, 0), thread)) {
+        return make_state(0, 0);
+    }
+    uint32_t done = rounds_of(state) + 1;
+    return done < order->choice.parameters[1] ? make_state(0, done) : make_state(1, 0);
+}
+
+/* A row has a name, its parameters, its help, how it ranks the threads, and how the turn passes
+ * (NULL if it never does). The first rows are those of OrderKind. */
+#define ORDERS(ROW)                                                                                \
+    ROW("seq", NULL, "one thread after the other", rank_by_turn, NULL)                             \
+    ROW("lockstep", NULL, "threads take turns, a step each", rank_by_turn, pass_after_step)        \
+    ROW("loop-lockstep", NULL, "threads take turns, a round of a loop each", rank_by_rounds,       \
+        pass_after_round)                                                                          \
+    ROW("ratio", "A:B", "A rounds of the first thread created, then B of each other",              \
+        rank_by_rounds, pass_by_ratio)                                                             \
+    ROW("sides", "SET:A",                                                                          \
+        "A rounds of the first side, then one of the second; each side runs its threads "          \
+        "in a row, and bit i of SET puts the i-th thread created on the first",                    \
+        rank_by_sides, pass_by_sides)                                                              \
+    ROW("random", "SEED", "by a random rank for each thread and location", rank_at_random, NULL)
+
+#define AXIS_VALUE(name, parameters, help, rank, pass) {name, parameters, help},
+#define BEHAVIOUR(name, parameters, help, rank, pass) {rank, pass},
+
+static const AxisValue order_values[] = {ORDERS(AXIS_VALUE)};
+
+const Axis order_axis = {"order", "which trace stands for its class", order_values,
+                         G_N_ELEMENTS(order_values)};
+
+static const struct {
+    unsigned (*rank)(const Order *order, OrderState state, const LocationId *locations,
+                     ThreadSet threads, uint8_t *ranked);
+    OrderState (*pass)(const Order *order, OrderState state, unsigned thread, StepId step);
+} behaviours[] = {ORDERS(BEHAVIOUR)};
+
+unsigned order_rank(const Order *order, OrderState state, const LocationId *locations,
+                    ThreadSet threads, uint8_t *ranked) {
+    return behaviours[order->choice.value].rank(order, state, locations, threads, ranked);
 }
 
 OrderState order_after(const Order *order, OrderState state, unsigned thread, StepId step) {
-    switch ((OrderKind)order->choice.value) {
-    case ORDER_SEQ:
-    case ORDER_RANDOM: return 0;
-    case ORDER_LOCKSTEP: {
-        /* A parent keeps its turn, so that the threads which it creates in a row start together. */
-        bool creates = program_step(order->program, step)->kind == STEP_CREATE;
-        return make_state(creates ? thread : thread + 1, 0);
-    }
-    default: return order->ends_round[step] ? after_round(order, state, thread) : state;
-    }
+    return behaviours[order->choice.value].pass == NULL
+               ? 0
+               : behaviours[order->choice.value].pass(order, state, thread, step);
 }

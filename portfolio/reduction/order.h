@@ -8,7 +8,7 @@
 #include "portfolio/engine.h"
 #include "portfolio/reduction/thread_set.h"
 
-/* The values of the `order` axis. */
+/* Values of the `order` axis, for code that names one. A new order need not be among them. */
 typedef enum {
     ORDER_SEQ,
     ORDER_LOCKSTEP,

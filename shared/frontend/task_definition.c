@@ -1,10 +1,10 @@
 /* SV-COMP's task definitions, in their formats 1 and 2. */
-#include <glob.h>
 #include <string.h>
 #include <yaml.h>
 
 #include "shared/frontend/task.h"
 #include "shared/frontend/text_file.h"
+#include "shared/system/files.h"
 
 /* libyaml takes time quadratic in the depth of nesting, and in the number of anchors. */
 enum { MAX_DEFINITION_BYTES = 1 << 16, MAX_NESTING = 32 };
@@ -58,14 +58,6 @@ static yaml_node_t *item(Definition *definition, yaml_node_t *node, ptrdiff_t in
                : NULL;
 }
 
-static char *path_beside(const char *neighbour, const char *name) {
-    if (g_path_is_absolute(name) || !strchr(neighbour, '/')) {
-        return g_strdup(name);
-    }
-    g_autofree char *folder = g_path_get_dirname(neighbour);
-    return g_build_filename(folder, name, NULL);
-}
-
 /* A name that is no file may be a pattern. */
 static bool add_input(Definition *definition, const yaml_node_t *node, Task *task) {
     if (!*text_of(node)) {
@@ -76,14 +68,12 @@ static bool add_input(Definition *definition, const yaml_node_t *node, Task *tas
         g_ptr_array_add(task->files, g_steal_pointer(&path));
         return true;
     }
-    glob_t matches = {0};
-    bool is_found = glob(path, 0, NULL, &matches) == 0;
-    for (size_t i = 0; i < matches.gl_pathc; i++) {
-        g_ptr_array_add(task->files, g_strdup(matches.gl_pathv[i]));
+    g_auto(GStrv) matches = paths_matching(definition->path, text_of(node));
+    for (char **match = matches; *match != NULL; match++) {
+        g_ptr_array_add(task->files, g_strdup(*match));
     }
-    globfree(&matches);
     g_autofree char *cause = g_strdup_printf("no such input file: %s", path);
-    return is_found || refuse(definition, node, cause);
+    return matches[0] != NULL || refuse(definition, node, cause);
 }
 
 static bool read_inputs(Definition *definition, const yaml_node_t *root, Task *task) {

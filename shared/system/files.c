@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -103,4 +104,25 @@ bool file_write_json(const char *path, const json_t *json, GError **error) {
     g_assert(text != NULL);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
     return file_write(path, line, strlen(line), error);
+}
+
+char *path_beside(const char *neighbour, const char *name) {
+    if (g_path_is_absolute(name) || strchr(neighbour, '/') == NULL) {
+        return g_strdup(name);
+    }
+    g_autofree char *folder = g_path_get_dirname(neighbour);
+    return g_build_filename(folder, name, NULL);
+}
+
+GStrv paths_matching(const char *neighbour, const char *pattern) {
+    g_autoptr(GString) literal = g_string_new(NULL);
+    for (const char *letter = neighbour; *letter != '\0'; letter++) {
+        g_string_append_printf(literal, strchr("*?[\\", *letter) != NULL ? "\\%c" : "%c", *letter);
+    }
+    g_autofree char *anchored = path_beside(literal->str, pattern);
+    glob_t matches = {0};
+    bool is_found = strlen(pattern) <= MAX_PATTERN_BYTES && glob(anchored, 0, NULL, &matches) == 0;
+    GStrv paths = is_found ? g_strdupv(matches.gl_pathv) : g_new0(char *, 1);
+    globfree(&matches);
+    return paths;
 }

@@ -1,4 +1,4 @@
-/* Output files. */
+/* Output files, and paths. */
 #pragma once
 
 #include <glib.h>
@@ -24,3 +24,12 @@ bool folder_make(const char *path, GError **error);
 
 /* Sets `error` from errno, to "PATH: cannot ACTION: CAUSE", and returns false. */
 bool file_fail(const char *path, const char *action, GError **error);
+
+/* glob() recurses once for each folder of a pattern. */
+enum { MAX_PATTERN_BYTES = 1024 };
+
+/* `name`, taken relative to the folder of the file `neighbour`. */
+char *path_beside(const char *neighbour, const char *name);
+
+/* Likewise the paths that a shell pattern matches, sorted. None, if the pattern is too long. */
+GStrv paths_matching(const char *neighbour, const char *pattern);

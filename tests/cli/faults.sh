@@ -55,3 +55,6 @@ END
 exits 20 "$FACET" verify --workers 1 --memory 1M --strategy engine=explore,goal=proof counter.bpl
 verdict_is "UNKNOWN(out of memory)"
 says out "--memory"
+SLURM_MEM_PER_CPU=1 SLURM_CPUS_ON_NODE=2 exits 20 "$FACET" verify --workers 1 --timeout 60 \
+  --strategy engine=explore,goal=proof counter.bpl
+verdict_is "UNKNOWN(out of memory)"

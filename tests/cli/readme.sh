@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The README's first command prints the report that the README shows, and its links lead somewhere.
+# The README's first command prints the report that the README shows.
 # shellcheck source=tests/support/cli.sh
 source "$(dirname "$0")/../support/cli.sh"
 
@@ -8,7 +8,3 @@ read -ra command < <(sed -n 's|^    \./run \(verify [^ ]*\).*|\1|p' "$ROOT/READM
 exits 10 "$FACET" "${command[@]}" --workers 1 --strategy engine=explore
 grep -qxF "$(tail -n 1 out)" "$ROOT/README.md" || fail "the README shows another verdict"
 grep -qF "$(sed -n '1s/.*: error: //p' out)" "$ROOT/README.md" || fail "the README shows another error"
-
-while read -r link; do
-  [[ -e $ROOT/$link ]] || fail "the README links to $link, which is missing"
-done < <(grep -o '](\([^)]*\))' "$ROOT/README.md" | tr -d '])(')

@@ -28,6 +28,10 @@ exits 0 "$FACET" report one two
 scores '8 -43 2 1 1 1 1 1 1 total'
 says err "two: warning: 1 runs were read before"
 
+printf %s "$(<one/results.jsonl)" >two/results.jsonl # as some editors save it
+exits 0 "$FACET" report two
+scores '7 -45 1 1 1 1 1 1 1 total'
+
 # One wrong repeat makes the task wrong; otherwise the median counts.
 for repeat in 0 1; do
   row repeats default a/1 right TRUE 1 "{\"repeat\": $repeat}"

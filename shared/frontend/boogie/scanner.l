@@ -8,6 +8,7 @@
 typedef struct {
     Unit *unit;
     Position next;
+    unsigned token_count;
 } Cursor;
 
 #define YYSTYPE BOOGIE_STYPE
@@ -23,7 +24,18 @@ static void advance(Position *position, const char *text) {
     }
 }
 
-#define YY_USER_ACTION *yylloc = yyextra->next; advance(&yyextra->next, yytext);
+/* The syntax tree takes about 100 bytes for each token. */
+enum { MAX_TOKENS = 8000000 };
+
+static void take_token(Cursor *cursor, const char *text, Position *position) {
+    *position = cursor->next;
+    advance(&cursor->next, text);
+    if (!g_ascii_isspace(*text) && ++cursor->token_count > MAX_TOKENS) {
+        boogie_refuse(cursor->unit, *position, "the file has more than %d tokens", MAX_TOKENS);
+    }
+}
+
+#define YY_USER_ACTION take_token(yyextra, yytext, yylloc);
 #define WITH_TEXT(token) yylval->text = g_intern_string(yytext); return token
 #define REFUSE(...) boogie_refuse(yyextra->unit, *yylloc, __VA_ARGS__)
 %}
@@ -108,7 +120,7 @@ static void release_scanner(void *scanner) { boogie_lex_destroy(scanner); }
 
 void boogie_read_text(Unit *unit, const char *file, const char *text) {
     yyscan_t scanner = NULL;
-    boogie_lex_init_extra(UNIT_NEW(unit, Cursor, unit, {file, 1, 1}), &scanner);
+    boogie_lex_init_extra(UNIT_NEW(unit, Cursor, unit, {file, 1, 1}, 0), &scanner);
     unit_own(unit, scanner, release_scanner);
     boogie__scan_string(text, scanner);
     boogie_parse(scanner, unit);

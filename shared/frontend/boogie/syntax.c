@@ -2,6 +2,8 @@
 
 #include "shared/frontend/translate.h"
 
+enum { MAX_CAUSE_BYTES = 4096 };
+
 typedef struct {
     void *object;
     GDestroyNotify release;
@@ -67,9 +69,11 @@ const Expression *target_name(const Expression *target) {
 void boogie_refuse(Unit *unit, Position position, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    unit->error = g_error_new_valist(INPUT_ERROR, 0, format, arguments);
+    char cause[MAX_CAUSE_BYTES]; /* a name in it may be as long as the file */
+    g_vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    g_prefix_error(&unit->error, "%s:%u:%u: ", position.file, position.line, position.column);
+    g_set_error(&unit->error, INPUT_ERROR, 0, "%s:%u:%u: %s", position.file, position.line,
+                position.column, cause);
     longjmp(unit->refusal, 1);
 }
 
