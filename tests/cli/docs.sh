@@ -51,7 +51,7 @@ check_command() {
     tests/* | .ci/* | benchmarks/* | 'slurm/local-cluster bash')
       [[ -x $ROOT/${1%% *} ]] || fail "$page: there is no ${1%% *}" ;;
     build/*_test*) [[ -f $ROOT/tests/unit/$(basename "${1%% *}").c ]] || fail "$page: no such test: $1" ;;
-    *) if [[ $1 =~ [\ \[][A-Z]{3,}([]\ .]|$) ]]; then check_synopsis "$1"; else run "$1"; fi ;;
+    *) if [[ $1 == *' ['* || $1 =~ \ [A-Z]{3,}([\ .]|$) ]]; then check_synopsis "$1"; else run "$1"; fi ;;
   esac
 }
 
