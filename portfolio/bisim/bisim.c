@@ -127,11 +127,11 @@ static Outcome judge_whole(const Stages *stages, Solver *solver, const Port *por
 }
 
 static QuotientStatus grow_fully(Quotient *quotient, Port *port) {
-    double hopeful_until = processor_ms() + HOPEFUL_MS;
+    double hopeful_until = work_ms() + HOPEFUL_MS;
     bool has_yielded = false;
     QuotientStatus status = QUOTIENT_UNFINISHED;
     while (status == QUOTIENT_UNFINISHED && quotient_size(quotient) <= MAX_CLASSES) {
-        if (!has_yielded && processor_ms() > hopeful_until) {
+        if (!has_yielded && work_ms() > hopeful_until) {
             port->yield(port);
             has_yielded = true;
         }

@@ -2,6 +2,7 @@
 
 #include "portfolio/invariants/affine_hull.h"
 #include "portfolio/invariants/instance.h"
+#include "shared/solver/work.h"
 
 enum { MAX_FACTOR = 64 };
 
@@ -126,6 +127,7 @@ void conjecture_retract(Conjecture *conjecture, Term fact) {
 
 /* False if the fact has been retracted. */
 static bool state(Conjecture *conjecture, size_t region, Term conclusion) {
+    work_add(WORK_OF_CANDIDATE);
     Term condition = terms_at(conjecture->vocabulary->conditions, region);
     Term any_index = conjecture->vocabulary->any_index;
     if (is_universal(condition, any_index) && !is_universal(conclusion, any_index) &&

@@ -1,13 +1,9 @@
 #include "portfolio/invariants/prover.h"
 
-#include <time.h>
-
 #include "shared/program/ranges.h"
 
 /* How many questions may go into making one explanation smaller, and how much into each. */
 enum { MAX_SHRINKING_QUESTIONS = 40, SHRINKING_EFFORT_MS = 2 };
-
-double processor_ms(void) { return (double)clock() * 1000 / CLOCKS_PER_SEC; }
 
 void prover_assume_ranges(Prover *prover, Term formula) {
     solver_assert(prover->solver, program_ranges(prover->program, formula));

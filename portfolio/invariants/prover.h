@@ -3,19 +3,17 @@
 
 #include "portfolio/invariants/instance.h"
 #include "shared/solver/solver.h"
+#include "shared/solver/work.h"
 
 typedef struct {
     const Program *program;
     Solver *solver;
-    double deadline_ms; /* by processor_ms, for those who ask many questions; 0 is none */
+    double deadline_ms; /* by work_ms, for those who ask many questions; 0 is none */
     Term any_index;     /* as instance.h has it; NULL if no fact may speak of all cells */
 } Prover;
 
-/* The processor time that this process has used. */
-double processor_ms(void);
-
 static inline bool prover_is_late(const Prover *prover) {
-    return prover->deadline_ms > 0 && processor_ms() > prover->deadline_ms;
+    return prover->deadline_ms > 0 && work_ms() > prover->deadline_ms;
 }
 
 /* Asserts the ranges of the variables and cells that `formula` reads. */

@@ -2,6 +2,7 @@
 
 #include "portfolio/invariants/sample_state.h"
 #include "shared/run/operation.h"
+#include "shared/solver/work.h"
 
 enum {
     SHARED_DEPTH = 5,   /* deeper terms are evaluated once, as they may share subterms */
@@ -194,6 +195,7 @@ SampleValue *sample_refer(Sample *sample, Term term) {
 }
 
 Number sample_number(Sample *sample, Term term) {
+    work_add(WORK_OF_SAMPLED_TERM);
     if (term->depth <= SHARED_DEPTH && term->kind != TERM_VARIABLE && term->kind != TERM_CHOICE &&
         term->kind != TERM_SELECT) {
         return compute(sample, term);

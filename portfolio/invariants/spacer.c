@@ -1,5 +1,6 @@
 #include "portfolio/invariants/spacer.h"
 
+#include "shared/solver/work.h"
 #include "shared/solver/z3_bridge.h"
 
 typedef struct {
@@ -112,6 +113,7 @@ static InvariantStatus solve(const Clauses *clauses, unsigned effort_ms, GPtrArr
     z3_interrupt_after(effort_ms, NULL);
     Z3_lbool is_reachable = Z3_fixedpoint_query(clauses->z3, clauses->engine, query);
     z3_interrupt_after(0, NULL);
+    work_add(is_reachable == Z3_L_UNDEF ? (uint64_t)effort_ms * 1000000 : WORK_OF_Z3_SOLVER);
     if (is_reachable == Z3_L_TRUE) {
         return INVARIANTS_NONE;
     }

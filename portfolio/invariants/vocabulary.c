@@ -3,6 +3,7 @@
 #include "portfolio/invariants/danger.h"
 #include "portfolio/invariants/stock.h"
 #include "shared/simplify/valuation.h"
+#include "shared/solver/work.h"
 
 enum {
     MAX_QUANTITIES = 48,
@@ -230,6 +231,7 @@ static void simplify_claims(const Program *program, GArray *vocabularies) {
         g_autoptr(GPtrArray) claims = g_steal_pointer(&vocabulary->claims);
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         vocabulary->claims = g_ptr_array_new();
+        work_add((uint64_t)claims->len * WORK_OF_CANDIDATE);
         for (guint i = 0; i < claims->len; i++) {
             Term claim = valuation_simplify(valuation, terms_at(claims, i));
             if (!term_is_constant(claim) && g_hash_table_add(seen, (gpointer)claim)) {

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "shared/solver/rewriter.h"
+#include "shared/solver/work.h"
 #include "shared/solver/z3_bridge.h"
 
 enum {
@@ -156,6 +157,7 @@ static bool send_push(Solver *solver) {
 static bool send_changes(Solver *solver) {
     Z3_context z3 = z3_context();
     if (solver->z3_solver == NULL) {
+        work_add(WORK_OF_Z3_SOLVER);
         solver->z3_solver = Z3_mk_simple_solver(z3);
         Z3_solver_inc_ref(z3, solver->z3_solver);
     }
@@ -226,6 +228,7 @@ static SolverAnswer ask(Solver *solver) {
         z3_context(), solver->z3_solver, solver->assumed->len, (Z3_ast *)solver->assumed->pdata);
     bool is_decided = result != Z3_L_UNDEF && has_succeeded();
     z3_interrupt_after(0, NULL);
+    z3_count_work(Z3_solver_get_statistics(z3_context(), solver->z3_solver));
     if (!is_decided) {
         return SOLVER_UNKNOWN;
     }

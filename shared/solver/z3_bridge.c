@@ -1,6 +1,8 @@
 /* The context, and terms as Z3 sees them. */
 #include "shared/solver/z3_bridge.h"
 
+#include "shared/solver/work.h"
+
 static Z3_context context;
 static GPtrArray *translations; /* Z3_ast, by term id */
 static GHashTable *origins;     /* Z3_ast -> Term, for variables and operators that Z3 lacks */
@@ -231,3 +233,23 @@ Z3_ast z3_from_term(Term term) {
 }
 
 Term z3_origin(Z3_ast ast) { return g_hash_table_lookup(origins, ast); }
+
+/* Z3 counts the resources of the whole context. */
+void z3_count_work(Z3_stats statistics) {
+    static unsigned counted;
+    work_add(WORK_OF_Z3_QUESTION);
+    if (statistics == NULL) {
+        return;
+    }
+    Z3_context z3 = z3_context();
+    Z3_stats_inc_ref(z3, statistics);
+    for (unsigned i = 0; i < Z3_stats_size(z3, statistics); i++) {
+        if (g_str_equal(Z3_stats_get_key(z3, statistics, i), "rlimit count") &&
+            Z3_stats_is_uint(z3, statistics, i)) {
+            unsigned count = Z3_stats_get_uint_value(z3, statistics, i);
+            work_add((uint64_t)(count - counted) * WORK_OF_Z3_RESOURCE);
+            counted = count;
+        }
+    }
+    Z3_stats_dec_ref(z3, statistics);
+}

@@ -27,3 +27,6 @@ Term z3_value_to_term(Z3_model model, Z3_ast value);
 /* Makes Z3_interrupt end whatever Z3 is doing after that much more processor time; 0 disarms it.
  * For calls that may ignore the resource limit. With a `solver`, only its check is interrupted. */
 void z3_interrupt_after(unsigned processor_ms, Z3_solver solver);
+
+/* After a question: adds it to the clock of work.h, by the statistics, which may be NULL. */
+void z3_count_work(Z3_stats statistics);

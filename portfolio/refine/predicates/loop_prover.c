@@ -46,7 +46,7 @@ LoopProver *loop_prover_new(Prover *prover, const ReductionView *reduction, bool
                           .known = g_hash_table_new(NULL, NULL),
                           .hints = g_ptr_array_new(),
                           .failed = g_hash_table_new(NULL, NULL),
-                          .start_ms = processor_ms()};
+                          .start_ms = work_ms()};
     return loops;
 }
 
@@ -98,7 +98,7 @@ static InvariantStatus find_proof(LoopProver *loops, const PathProgram *program,
 
 /* A level may waste its head start, and then a share of the time that was not wasted. */
 static bool can_afford(const LoopProver *loops, Scope scope, GuessLevel level) {
-    double useful_ms = processor_ms() - loops->start_ms - loops->all_wasted_ms;
+    double useful_ms = work_ms() - loops->start_ms - loops->all_wasted_ms;
     return loops->wasted_ms[scope][level] <= head_starts_ms[level] + useful_ms / WASTE_DIVISOR;
 }
 
@@ -110,14 +110,14 @@ static bool prove_program(LoopProver *loops, Scope scope, const PathProgram *pro
         if ((failed & 1U << level) || !can_afford(loops, scope, level)) {
             continue;
         }
-        double start_ms = processor_ms();
+        double start_ms = work_ms();
         loops->prover->deadline_ms =
             start_ms + MAX(FIRST_PATIENCE_MS, (start_ms - loops->start_ms) / 2);
         InvariantStatus status = find_proof(loops, program, level, predicates);
         if (status == INVARIANTS_FOUND) {
             return true;
         }
-        double wasted_ms = processor_ms() - start_ms;
+        double wasted_ms = work_ms() - start_ms;
         loops->wasted_ms[scope][level] += wasted_ms;
         loops->all_wasted_ms += wasted_ms;
         if (!loops->uses_spacer && prover_is_late(loops->prover)) {

@@ -1,6 +1,7 @@
 #include "shared/solver/quick/quick.h"
 
 #include "shared/solver/quick/goals.h"
+#include "shared/solver/work.h"
 
 enum { MAX_TERM_DEPTH = 200, MAX_PRODUCT_SPLITS = 24, MAX_CASES = 2 * MAX_QUICK_DIMENSIONS + 1 };
 
@@ -269,6 +270,7 @@ SolverAnswer quick_check(const QuickQuestion *question, Reasons *core, Solution 
     if (is_satisfied) {
         solution_read(solution, &goals.candidate);
     }
+    work_add(WORK_OF_QUICK_QUESTION + (goals.candidate.simplex.work * WORK_OF_SIMPLEX_STEP));
     if (goals.candidate.simplex.has_failed) {
         return SOLVER_UNKNOWN;
     }
