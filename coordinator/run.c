@@ -2,10 +2,12 @@
 
 #include "coordinator/conclusion.h"
 #include "coordinator/dealer.h"
+#include "portfolio/strategy.h"
 #include "shared/system/process.h"
 
 static const double REPORT_PERIOD_S = 1;
 static const double REPORTS_PER_CPU_LIMIT = 50;
+static const double CERTIFICATE_PATIENCE_S = 2;
 static const double JUDGING_GRACE_S =
     1; /* a limit does not cut off a counterexample's last check */
 
@@ -121,7 +123,7 @@ static bool needs_clerk(const Run *run) {
 /* While a claim is being judged, idle workers stay idle: the clerk can use their processors. */
 static void carry_on(Run *run) {
     if (run_is_searching(run) && !dealer_deal(run->dealer)) {
-        answer(run, run_explain_unknown(run, NULL));
+        answer(run, run->is_proved ? json_incref(run->if_proved) : run_explain_unknown(run, NULL));
     }
 }
 
@@ -193,6 +195,15 @@ static void report_disagreement(Run *run, const char *prover, const char *refute
     json_object_update(run->conclusion, conclusion);
 }
 
+/* Whether the other engines should get a moment to find a proof that is checked apart from its
+ * search. Whoever names strategies has chosen already. */
+static bool wants_better_proof(const Run *run, const json_t *winner) {
+    Strategy strategy;
+    return run->options->certificate_path != NULL && run->options->strategies->len == 0 &&
+           strategy_parse(json_get_text(winner, "strategy", ""), &strategy, NULL) &&
+           strategy.engine->check_repeats_search;
+}
+
 void run_take_verdict(Run *run, json_t *winner, json_t *schedule) {
     g_autoptr(json_t) own = winner;
     const char *first = json_get_text(run->winner, "strategy", "");
@@ -205,11 +216,14 @@ void run_take_verdict(Run *run, json_t *winner, json_t *schedule) {
         run->winner = g_steal_pointer(&own);
         run->decided_s = clock_s();
         run->claim = json_incref(schedule);
+        if (!run->is_proved) {
+            run->patience_end_s = run->decided_s + CERTIFICATE_PATIENCE_S;
+        }
         run->is_proved = schedule == NULL;
-        if (run->is_proved) {
-            answer(run, json_incref(run->if_proved));
-        } else {
+        if (!run->is_proved) {
             consult_clerk(run);
+        } else if (!wants_better_proof(run, winner)) {
+            answer(run, json_incref(run->if_proved));
         }
     }
 }
@@ -332,19 +346,35 @@ static double turn_left_s(const Run *run) {
     return run_is_searching(run) ? run->turn_start_s + turn_s - clock_s() : INFINITY;
 }
 
+static bool is_out_of_cpu(const Run *run) {
+    return run->options->cpu_limit_s > 0 && run->cpu_s >= run->options->cpu_limit_s;
+}
+
+/* No limit takes a proof away; it only ends the wait for a better one. */
+static double patience_left_s(const Run *run) {
+    if (!run->is_proved || is_answered(run)) {
+        return INFINITY;
+    }
+    double left_s = fmin(run->patience_end_s, run->deadline_s) - clock_s();
+    return is_out_of_cpu(run) ? 0 : fmin(left_s, turn_left_s(run));
+}
+
 double run_keep_time(Run *run) {
-    if (!run_is_concluded(run) &&
-        (is_answered(run) || (turn_left_s(run) <= 0 && clock_s() < run->deadline_s))) {
+    if (patience_left_s(run) <= 0) {
+        answer(run, json_incref(run->if_proved));
+    }
+    bool is_turn_over = !run->is_proved && turn_left_s(run) <= 0 && clock_s() < run->deadline_s;
+    if (!run_is_concluded(run) && (is_answered(run) || is_turn_over)) {
         start_next_turn(run);
     }
     double left_s = run->deadline_s + (run->claim != NULL ? JUDGING_GRACE_S : 0) - clock_s();
-    double cpu_limit_s = run->options->cpu_limit_s;
-    bool is_late =
-        left_s <= 0 || (run->claim == NULL && cpu_limit_s > 0 && run->cpu_s >= cpu_limit_s);
-    if (is_late && !run_is_concluded(run)) {
+    bool is_late = left_s <= 0 || (run->claim == NULL && is_out_of_cpu(run));
+    if (is_late && !run->is_proved && !run_is_concluded(run)) {
         conclude(run, run_explain_unknown(run, "timeout"));
     }
-    return run_is_concluded(run) ? INFINITY : fmin(left_s, turn_left_s(run));
+    return run_is_concluded(run)
+               ? INFINITY
+               : fmax(0, fmin(fmin(left_s, patience_left_s(run)), turn_left_s(run)));
 }
 
 void run_interrupt(Run *run) {

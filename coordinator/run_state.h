@@ -46,6 +46,7 @@ struct Run {
     json_t *claim; /* NULL, or a schedule that a search has found and replayed */
     bool is_proved;
     json_t *winner;
+    double patience_end_s; /* if it is proved: until when a better certificate is waited for */
 
     json_t *conclusion;
     bool was_cut_off;

@@ -84,6 +84,7 @@ struct Engine {
     const char *(*check)(const Program *program, const Strategy *strategy, const json_t *proof);
     /* For people: what `check` does and trusts, as words that follow "facet check". */
     const char *checking;
+    bool check_repeats_search; /* so its certificate is no second opinion */
 };
 
 /* Whether the engine decides the kind of property that the program has. */

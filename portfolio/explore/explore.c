@@ -181,4 +181,5 @@ const Engine explore_engine = {
     .search = explore,
     .check = check,
     .checking = "visits every state again, and so trusts this engine",
+    .check_repeats_search = true,
 };

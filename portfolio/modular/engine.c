@@ -86,4 +86,5 @@ const Engine modular_engine = {
     .search = search,
     .check = check,
     .checking = "runs the analysis again, and so trusts this engine",
+    .check_repeats_search = true,
 };

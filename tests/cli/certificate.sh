@@ -55,6 +55,11 @@ exits 0 "$FACET" check --certificate parts.json "$EXAMPLES/peterson.c"
 jq '.parts[1] = null' parts.json >altered.json
 rejects altered.json "$EXAMPLES/peterson.c"
 
+# By default, a proof that can only be checked by searching again gives way to one that need not be.
+exits 0 "$FACET" verify --certificate default.json "$EXAMPLES/peterson.c"
+holds default.json '.strategy | test("explore|modular") | not'
+exits 0 "$FACET" check --certificate default.json "$EXAMPLES/peterson.c"
+
 echo 'int main(void) { return 0; }' >trivial.c
 exits 0 "$FACET" verify --certificate trivial.json trivial.c
 exits 0 "$FACET" check --certificate trivial.json trivial.c
