@@ -22,7 +22,7 @@ BOTH=(--property termination --property no-data-race program.c)
 GOOD=('-DTYPE=_Atomic int' -DSTEP=1)
 
 exits 0 "$FACET" verify "${BOTH[@]}" "${GOOD[@]}" --json run.json --certificate proof.json
-says out "ranking function"
+says out ": ranking function"
 says out "no data race"
 [[ $(jq -c '[.questions[] | .property, .verdict]' run.json) == '["no-data-race","TRUE","termination","TRUE"]' ]] ||
   fail "--json does not list the questions"
