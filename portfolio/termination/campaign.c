@@ -5,8 +5,6 @@
 #include "portfolio/termination/subject.h"
 #include "portfolio/termination/summary.h"
 
-enum { MAX_HINTS = 32 };
-
 typedef struct {
     bool is_supported;  /* by invariants */
     bool has_summaries; /* of recursive calls; else they may return anything */
@@ -30,39 +28,25 @@ typedef struct {
     Subject *exact, *flattened; /* either may be NULL */
     bool has_summaries;
     Pursuit pursuit;
-    GPtrArray *hints;
     const char *reason;
 } Campaign;
 
-/* A ranking function f travels as a triple without a step, whose formulas are f >= 0. */
-static void send_functions(Campaign *campaign, const GArray *uses) {
-    for (guint i = 0; i < MIN(uses->len, MAX_HINTS); i++) {
-        const RuleUse *use = &g_array_index(uses, RuleUse, i);
-        Term function = terms_at(use->terms, 0);
-        if (use->rule == RULE_DESCENT && !terms_have(campaign->hints, function) &&
-            campaign->hints->len < MAX_HINTS) {
-            Term is_positive = term_at_most(term_integer(0), function);
-            terms_append(campaign->hints, function);
-            campaign->port->send(campaign->port,
-                                 &(Triple){is_positive, THREAD_MAIN, NO_ID, is_positive});
-            campaign->port->count(campaign->port, "triples_sent", 1);
+/* The hints, with the locals of each thread that has them. */
+static GPtrArray *hints_in(const Graph *graph, Hints *hints) {
+    GPtrArray *functions = g_ptr_array_new();
+    for (RoutineId routine = 0; routine < hints->program->routines->len; routine++) {
+        g_autoptr(GPtrArray) visible = hints_for(hints, routine);
+        for (guint i = 0; i < visible->len * graph->slot_count; i++) {
+            Term function = terms_at(visible, i / graph->slot_count);
+            Slot slot = graph->slots[i % graph->slot_count];
+            RoutineId own =
+                slot.origin == NO_ID ? 0 : program_step(graph->program, slot.origin)->started;
+            if (term_is_visible_in(graph->program, own, function)) {
+                terms_add(functions, program_instantiate(graph->program, function, slot.name));
+            }
         }
     }
-}
-
-static void receive_functions(Campaign *campaign) {
-    g_autoptr(GArray) triples = g_array_new(false, false, sizeof(Triple));
-    campaign->port->receive(campaign->port, triples);
-    for (guint i = 0; i < triples->len && campaign->hints->len < MAX_HINTS; i++) {
-        Term bound = g_array_index(triples, Triple, i).before;
-        Term function =
-            bound->kind == TERM_AT_MOST_ZERO ? term_scale(-1, bound->arguments[0]) : NULL;
-        if (function != NULL && !term_has_input(function) &&
-            !terms_have(campaign->hints, function)) {
-            terms_append(campaign->hints, function);
-            campaign->port->count(campaign->port, "triples_adopted", 1);
-        }
-    }
+    return functions;
 }
 
 static bool prove(Campaign *campaign, Subject *subject, const Stage *stage, GPtrArray *suspects) {
@@ -71,11 +55,16 @@ static bool prove(Campaign *campaign, Subject *subject, const Stage *stage, GPtr
     if (stage->is_supported) {
         argument_support(argument);
     }
-    receive_functions(campaign);
+    g_autoptr(GPtrArray) hints = hints_in(argument->graph, campaign->plan->hints);
     RankingEffort effort = stage->effort;
-    effort.hints = campaign->hints;
+    effort.hints = hints;
     bool is_proved = argument_prove(argument, &effort, suspects);
-    send_functions(campaign, argument->uses);
+    for (guint i = 0; i < argument->uses->len; i++) {
+        const RuleUse *use = &g_array_index(argument->uses, RuleUse, i);
+        if (use->rule == RULE_DESCENT) {
+            hints_offer(campaign->plan->hints, terms_at(use->terms, 0));
+        }
+    }
     if (!g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, "termination")) {
         g_autoptr(GString) text = g_string_new(NULL);
         argument_dump(argument, text);
@@ -148,14 +137,12 @@ static const char *reason_for_unknown(const Campaign *campaign) {
 Outcome campaign_run(const Program *program, const Plan *plan, Port *port) {
     g_autoptr(Recursion) recursion = recursion_new(program);
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)plan->seed);
-    g_autoptr(GPtrArray) hints = g_ptr_array_new();
     g_autoptr(GHashTable) tries = g_hash_table_new(NULL, NULL);
     Campaign campaign = {.program = program,
                          .plan = plan,
                          .port = port,
                          .recursion = recursion,
-                         .pursuit = {.random = random, .tries = tries},
-                         .hints = hints};
+                         .pursuit = {.random = random, .tries = tries}};
     Outcome outcome = {.verdict = VERDICT_UNKNOWN};
     for (unsigned i = 0; outcome.verdict == VERDICT_UNKNOWN && (i == 0 || campaign.exact != NULL) &&
                          i < MIN(plan->stage_count, G_N_ELEMENTS(STAGES));

@@ -1,7 +1,7 @@
 /* The search on one program: proofs and lassos by turns, with growing effort. */
 #pragma once
 
-#include "portfolio/engine.h"
+#include "portfolio/termination/hints.h"
 #include "portfolio/termination/tracking.h"
 
 typedef struct {
@@ -9,6 +9,7 @@ typedef struct {
     unsigned stage_count; /* at most this many of the efforts */
     bool seeks_lassos;
     uint64_t seed;
+    Hints *hints; /* over a program that has the same variables, or the first of them */
 } Plan;
 
 /* A proof is one for subject_check. TRUE always comes with the ranking functions as text. */

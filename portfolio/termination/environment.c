@@ -39,6 +39,17 @@ static bool *routines_with_few_threads(const Program *program, const bool *is_pr
     return is_few;
 }
 
+bool *environment_rare_steps(const Program *program, const bool *is_proved) {
+    g_autofree bool *is_few = routines_with_few_threads(program, is_proved);
+    bool *rare = g_new0(bool, program->steps->len);
+    for (StepId id = 0; id < program->steps->len; id++) {
+        const Step *step = program_step(program, id);
+        rare[id] = !step_is_probe(step) &&
+                   (step->is_spurious || is_rare(program, step, is_proved, is_few));
+    }
+    return rare;
+}
+
 bool environment_suffices(const Program *program, const bool *is_proved) {
     g_autofree bool *is_few = routines_with_few_threads(program, is_proved);
     bool is_about_one = (program->properties & PROPERTY_THREAD_TERMINATION) != 0;
@@ -52,6 +63,7 @@ bool environment_suffices(const Program *program, const bool *is_proved) {
 
 typedef struct {
     const Program *original;
+    const Agreement *agreement;
     Program *program;
     GHashTable *twins; /* from each local to an input */
     Sharing *sharing;
@@ -123,17 +135,18 @@ static void add_foreign_step(Writer *writer, const Step *step, LocationId at, bo
     if (step_is_probe(step) ? step->kind != STEP_FAIL : assignments->len == 0) {
         return;
     }
+    Term guard = term_and(step->guard, agreement_demand(writer->agreement, step));
     program_add_step(writer->program,
                      &(Step){.kind = step_is_probe(step) ? STEP_FAIL : STEP_MOVE,
                              .from = at,
                              .to = at,
                              .guard = term_and(can_be_at(writer, step->from),
-                                               formula_substitute(step->guard, writer->twins)),
+                                               formula_substitute(guard, writer->twins)),
                              .defined = formula_substitute(step->defined, writer->twins),
                              .assignments = (const Assignment *)assignments->data,
                              .assignment_count = assignments->len,
                              .position = step->position,
-                             .is_spurious = step->is_spurious || is_finite,
+                             .is_spurious = is_finite,
                              .violated = step->violated,
                              .message = step->message});
 }
@@ -167,12 +180,13 @@ static void lay_out(Writer *writer, RoutineId routine) {
                         &(Routine){.name = model->name, .entry = model->entry, .must_end = true});
 }
 
-Program *environment_program(const Program *program, RoutineId routine, const bool *is_proved) {
+Program *environment_program(const Program *program, RoutineId routine, const bool *is_proved,
+                             const Agreement *agreement) {
     g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
-    g_autofree bool *is_few = routines_with_few_threads(program, is_proved);
+    g_autofree bool *is_finite = environment_rare_steps(program, is_proved);
     g_autoptr(Sharing) sharing = sharing_new(program);
     g_autoptr(GArray) situations = g_array_new(false, false, sizeof(Situation));
-    Writer writer = {program, rewrite_begin(program), twins, sharing, situations, NO_ID};
+    Writer writer = {program, agreement, rewrite_begin(program), twins, sharing, situations, NO_ID};
     lay_out(&writer, routine);
     LocationId before = program_routine(writer.program, ENVIRONMENT)->entry;
     LocationId beside = program_add_location(writer.program, ENVIRONMENT, LOCATION_PLAIN);
@@ -194,8 +208,7 @@ Program *environment_program(const Program *program, RoutineId routine, const bo
         if (is_single && routine_of(program, step) == routine) {
             continue;
         }
-        add_foreign_step(&writer, step, beside,
-                         !step_is_probe(step) && is_rare(program, step, is_proved, is_few));
+        add_foreign_step(&writer, step, beside, is_finite[id]);
         if (routine != 0 || !is_single) { /* else nothing comes before the subject */
             add_foreign_step(&writer, step, before, true);
         }

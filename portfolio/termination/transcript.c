@@ -43,13 +43,19 @@ static void bind_starts(Writer *writer, uint32_t slot, RoutineId routine, uint32
     }
 }
 
-static void write_create(Writer *writer, const Passage *passage) {
-    ThreadOrigin origin = {writer->names[passage->slot], passage->step, 0};
-    while (!g_hash_table_add(writer->created, GUINT_TO_POINTER(thread_name(origin)))) {
+ThreadName transcript_name_child(GHashTable *created, ThreadName parent, StepId create) {
+    ThreadOrigin origin = {parent, create, 0};
+    while (!g_hash_table_add(created, GUINT_TO_POINTER(thread_name(origin)))) {
         origin.occurrence++;
     }
+    return thread_name(origin);
+}
+
+static void write_create(Writer *writer, const Passage *passage) {
+    ThreadName child =
+        transcript_name_child(writer->created, writer->names[passage->slot], passage->step);
     if (passage->partner != NO_ID) {
-        writer->names[passage->partner] = thread_name(origin);
+        writer->names[passage->partner] = child;
         bind_starts(writer, passage->partner,
                     program_step(writer->graph->program, passage->step)->started,
                     writer->schedule->moves->len);

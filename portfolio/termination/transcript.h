@@ -8,6 +8,9 @@
 /* The value of one of the program's variables, moved into its range; NULL if there is none. */
 Term transcript_value(const Graph *graph, Solver *solver, Term variable);
 
+/* The name of the thread that the step creates next; `created` is a set of those so far. */
+ThreadName transcript_name_child(GHashTable *created, ThreadName parent, StepId create);
+
 /* `recurrent` is over the variables that the loop's first node does not know, and so are the terms
  * to which `rules` maps some inputs of the loop. */
 Schedule *transcript_of_lasso(const Graph *graph, Solver *solver, const Link *stem,

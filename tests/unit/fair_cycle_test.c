@@ -22,6 +22,8 @@ static void receive_nothing(Port *port G_GNUC_UNUSED, GArray *triples G_GNUC_UNU
 static void count_nothing(Port *port G_GNUC_UNUSED, const char *name G_GNUC_UNUSED,
                           uint64_t amount G_GNUC_UNUSED) {}
 
+static void yield_to_nobody(Port *port G_GNUC_UNUSED) {}
+
 static Program *copy_of(const Program *program) {
     g_autoptr(GBytes) bytes = program_encode(program);
     return program_decode(bytes, NULL);
@@ -31,7 +33,11 @@ static Program *copy_of(const Program *program) {
 static bool try_strategy(const Program *program, const char *spec, bool fails, unsigned seed) {
     Strategy strategy;
     assert_true(strategy_parse(spec, &strategy, NULL));
-    Port port = {send_nothing, receive_nothing, count_nothing, NULL, NULL, true};
+    Port port = {.send = send_nothing,
+                 .receive = receive_nothing,
+                 .count = count_nothing,
+                 .yield = yield_to_nobody,
+                 .wants_proof = true};
     Outcome outcome = strategy.engine->search(program, &strategy, &port);
     if (outcome.verdict == (fails ? VERDICT_TRUE : VERDICT_FALSE)) {
         program_dump(program, stdout);
@@ -57,8 +63,9 @@ static bool try_strategy(const Program *program, const char *spec, bool fails, u
 
 static void verdicts_agree_with_brute_force(void **state G_GNUC_UNUSED) {
     unsigned failing = 0;
-    unsigned decided_symbolically = 0;
-    unsigned proved_apart = 0;
+    static const char *const OTHERS[] = {"engine=termination,track=constants", "threads=apart",
+                                         "threads=agreed", "threads=paired"};
+    unsigned decided[G_N_ELEMENTS(OTHERS)] = {0};
     for (unsigned seed = first_seed; seed < first_seed + seed_count; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         Goal goal = GOAL_ANY_RUN;
@@ -76,18 +83,14 @@ static void verdicts_agree_with_brute_force(void **state G_GNUC_UNUSED) {
             program_dump(raw, stdout);
             fail_msg("seed %u: a finite program is not decided", seed);
         }
-        if (seed % 4 == 0) {
-            decided_symbolically +=
-                try_strategy(simple, "engine=termination,track=constants", fails, seed);
-        } else if (seed % 4 == 1) {
-            proved_apart += try_strategy(simple, "engine=termination,threads=apart", fails, seed);
-        }
+        decided[seed % G_N_ELEMENTS(OTHERS)] +=
+            try_strategy(simple, OTHERS[seed % G_N_ELEMENTS(OTHERS)], fails, seed);
     }
-    print_message("%u of %u fail; %u decided without values, %u proved apart\n", failing,
-                  seed_count, decided_symbolically, proved_apart);
     assert_in_range(failing, seed_count / 8, seed_count - seed_count / 8);
-    assert_true(decided_symbolically >= seed_count / 6);
-    assert_true(proved_apart >= seed_count / 40);
+    for (size_t i = 0; i < G_N_ELEMENTS(OTHERS); i++) {
+        print_message("%s decides %u\n", OTHERS[i], decided[i]);
+        assert_true(decided[i] >= seed_count / (i == 0 ? 6 : 40));
+    }
 }
 
 int main(int count, char **words) {
