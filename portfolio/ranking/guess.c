@@ -51,6 +51,23 @@ static unsigned wrap_width(const Tail *tail, Term term) {
     return width;
 }
 
+/* The number that, times an odd stride by which some link moves the term, wraps to 1; else 1. */
+static Number inverse_stride(const Tail *tail, Term term, unsigned width) {
+    for (guint i = 0; i < tail->links->len; i++) {
+        Term stride = term_subtract(link_apply(links_at(tail->links, i), term), term);
+        stride = term_wrap(stride, width, true);
+        if (term_is_constant(stride) && stride->value % 2 != 0) {
+            uint64_t size = (uint64_t)ABS(stride->value);
+            uint64_t inverse = 1;
+            while (size * inverse != 1) { /* Newton's method doubles the bits that are right */
+                inverse *= 2 - size * inverse;
+            }
+            return number_wrap(inverse, width, true);
+        }
+    }
+    return 1;
+}
+
 static void add_distances(const Tail *tail, Term test, GPtrArray *functions) {
     bool may_change = false;
     for (guint i = 0; test->kind != TERM_VARIABLE && !may_change && i < tail->links->len; i++) {
@@ -68,6 +85,11 @@ static void add_distances(const Tail *tail, Term test, GPtrArray *functions) {
     for (Number edge = 0; width != 0 && edge <= (test->kind == TERM_AT_MOST_ZERO); edge++) {
         add_guess(functions, term_wrap(term_add(below, term_integer(edge)), width, false));
         add_guess(functions, term_wrap(term_subtract(above, term_integer(edge)), width, false));
+    }
+    /* With a longer stride, if that is odd, it may take several turns. */
+    for (Number sign = -1; width != 0 && test->kind == TERM_IS_ZERO && sign <= 1; sign += 2) {
+        Term turns = term_scale(sign * inverse_stride(tail, above, width), above);
+        add_guess(functions, term_wrap(turns, width, false));
     }
 }
 

@@ -3,7 +3,9 @@
 enum { EFFORT_MS = 100, COST_OF_UNKNOWN = 500 };
 
 Inquiry inquiry_new(const FairSystem *system) {
-    return (Inquiry){system, solver_new(EFFORT_MS), g_hash_table_new(NULL, NULL), 0};
+    Solver *solver = solver_new(EFFORT_MS);
+    solver_set_manner(solver, SOLVER_REWRITING);
+    return (Inquiry){system, solver, g_hash_table_new(NULL, NULL), 0};
 }
 
 void inquiry_clear(Inquiry *inquiry) {

@@ -5,7 +5,7 @@
 #include "portfolio/ranking/guess.h"
 #include "portfolio/ranking/linear.h"
 
-enum { MAX_DEPTH = 32, MAX_SPLIT_CANDIDATES = 24, MAX_EXTREME_LINKS = 8 };
+enum { MAX_DEPTH = 32, MAX_SPLIT_CANDIDATES = 24, MAX_EXTREME_LINKS = 8, MAX_ONWARD_LINKS = 8 };
 
 typedef struct {
     Inquiry *inquiry;
@@ -170,6 +170,24 @@ static bool prove_by_splitting(Search *search, const Tail *tail, unsigned depth,
     return false;
 }
 
+/* A loop may simply be unable to go round often. A look at the next round may also show a bound. */
+static bool prove_by_looking_ahead(Search *search, const Tail *tail, unsigned depth,
+                                   unsigned splits) {
+    static const Number ROUNDS[] = {6, 70, 1};
+    guint use_count = search->uses->len;
+    size_t tries = splits < search->effort->splits ? 0 : splits > 0 ? G_N_ELEMENTS(ROUNDS) : 1;
+    for (size_t i = 0;
+         i < tries && search->effort->phases > 0 && tail->links->len <= MAX_ONWARD_LINKS; i++) {
+        g_autoptr(GPtrArray) rest = tails_new();
+        use_rule(search, tail, RULE_ONWARD, list_of(term_integer(ROUNDS[i])), rest);
+        if (rest->len == 0 || (ROUNDS[i] == 1 && prove_all(search, rest, depth + 1, 0, NULL))) {
+            return true;
+        }
+        g_array_set_size(search->uses, use_count);
+    }
+    return false;
+}
+
 /* Goes from the last tail to the first, as tails_check does. */
 static bool prove_all(Search *search, GPtrArray *tails, unsigned depth, unsigned splits,
                       GPtrArray *suspects) {
@@ -184,8 +202,9 @@ static bool prove_all(Search *search, GPtrArray *tails, unsigned depth, unsigned
             (can_go_on && splits > 0 && splits == search->effort->splits &&
              use_union(search, tail, rest))) {
             is_proved &= prove_all(search, rest, depth + 1, is_proved ? splits : 0, suspects);
-        } else if (!can_go_on || !is_proved || splits == 0 ||
-                   !prove_by_splitting(search, tail, depth, splits)) {
+        } else if (!can_go_on || !is_proved ||
+                   !(prove_by_looking_ahead(search, tail, depth, splits) ||
+                     (splits > 0 && prove_by_splitting(search, tail, depth, splits)))) {
             is_proved = false;
             if (suspects != NULL) {
                 g_ptr_array_add(suspects, g_ptr_array_steal_index(tails, i));

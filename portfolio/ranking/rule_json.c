@@ -2,8 +2,10 @@
 
 #include "shared/message/term_json.h"
 
-static const char *const KEYS[RULE_COUNT] = {
-    [RULE_DESCENT] = "descent", [RULE_SPLIT] = "split", [RULE_UNION] = "union"};
+static const char *const KEYS[RULE_COUNT] = {[RULE_DESCENT] = "descent",
+                                             [RULE_SPLIT] = "split",
+                                             [RULE_UNION] = "union",
+                                             [RULE_ONWARD] = "onward"};
 
 json_t *rule_uses_to_json(const GArray *uses) {
     json_t *rules = json_array();

@@ -8,6 +8,13 @@
  * false. Runs begin at `start` in any state, so that node gets none. */
 GPtrArray *support_guess(const FairSystem *system, uint32_t start);
 
+/* Adds the linear equalities that seem to hold, given the facts that are `known` to. */
+void support_add_equalities(Inquiry *inquiry, uint32_t start, const GPtrArray *known,
+                            GPtrArray *facts);
+
+/* For each node, a list of the variables that a guard may come to depend on. */
+GPtrArray *support_live_variables(const FairSystem *system);
+
 /* Drops facts until every link keeps the rest. They then hold in each run that starts within them.
  */
 void support_settle(Inquiry *inquiry, GPtrArray *facts);

@@ -62,10 +62,21 @@ static Term is_among(Term variable, Term choice, unsigned depth) {
                    is_among(variable, choice->arguments[2], depth + 1));
 }
 
+/* A table keeps what was put into it. */
+static void add_cells(GPtrArray *pool, Change change) {
+    for (Term array = change.value; array->kind == TERM_STORE; array = array->arguments[0]) {
+        if (term_is_constant(array->arguments[2])) {
+            add_candidate(pool, term_equal(term_select(change.variable, array->arguments[1]),
+                                           array->arguments[2]));
+        }
+    }
+}
+
 static void add_changes(GPtrArray *pool, const Link *link) {
     for (uint32_t i = 0; i < link->change_count; i++) {
         Change change = link->changes[i];
         if (change.variable->sort != SORT_INTEGER) {
+            add_cells(pool, change);
             continue;
         }
         add_signs(pool, change.variable);
@@ -118,8 +129,7 @@ static GPtrArray *candidates_of(const FairSystem *system) {
     return pool;
 }
 
-/* For each node, the variables that a guard may come to depend on. */
-static GPtrArray *live_variables(const FairSystem *system) {
+GPtrArray *support_live_variables(const FairSystem *system) {
     GPtrArray *live = term_lists_new(system->node_count);
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
@@ -155,7 +165,7 @@ static bool is_within(const GPtrArray *variables, const GPtrArray *live) {
 
 GPtrArray *support_guess(const FairSystem *system, uint32_t start) {
     g_autoptr(GPtrArray) pool = candidates_of(system);
-    g_autoptr(GPtrArray) live = live_variables(system);
+    g_autoptr(GPtrArray) live = support_live_variables(system);
     GPtrArray *facts = term_lists_new(system->node_count);
     for (uint32_t node = 0; node < system->node_count; node++) {
         terms_append(facts->pdata[node], term_false());

@@ -2,6 +2,8 @@
 
 #include "portfolio/ranking/cover.h"
 
+enum { MAX_ONWARD_SIZE = 200 }; /* of a guard, in subterms */
+
 static Tail *tail_new(uint32_t node_count, Obligations obligations) {
     Tail *tail = g_new(Tail, 1);
     *tail = (Tail){node_count, g_new(uint32_t, node_count), g_array_new(false, false, sizeof(Link)),
@@ -200,6 +202,46 @@ static void drop_first_node(Inquiry *inquiry, const Tail *tail, GPtrArray *tails
     add_tails(inquiry, rest, tails);
 }
 
+static Term without_inputs(Term guard) {
+    Term kept = term_true();
+    for (uint32_t i = 0; i < term_conjunct_count(guard); i++) {
+        Term conjunct = term_conjunct(guard, i);
+        kept = term_has_input(conjunct) ? kept : term_and(kept, conjunct);
+    }
+    return kept;
+}
+
+/* Gives `rest` the guards of `tail`, with the demand that one of its own can follow. Says whether
+ * any has changed, and all are still small. */
+static bool look_one_further(const Tail *tail, Tail *rest) {
+    g_autofree Term *can_leave = g_new(Term, tail->node_count);
+    for (uint32_t node = 0; node < tail->node_count; node++) {
+        can_leave[node] = term_false();
+    }
+    for (guint i = 0; i < rest->links->len; i++) {
+        const Link *link = links_at(rest->links, i);
+        can_leave[link->from] = term_or(can_leave[link->from], without_inputs(link->guard));
+    }
+    bool has_changed = false;
+    bool is_small = true;
+    for (guint i = 0; i < rest->links->len; i++) {
+        const Link *link = links_at(tail->links, i);
+        Term guard = term_and(link->guard, link_apply(link, can_leave[link->to]));
+        has_changed |= guard != links_at(rest->links, i)->guard;
+        is_small &= term_size(guard) < MAX_ONWARD_SIZE;
+        links_at(rest->links, i)->guard = guard;
+    }
+    return has_changed && is_small;
+}
+
+static void look_ahead(Inquiry *inquiry, const Tail *tail, Number rounds, GPtrArray *tails) {
+    g_autoptr(Tail) rest = tail_copy(tail);
+    for (rounds = MIN(rounds, MAX_ONWARD_SIZE); rounds > 0 && look_one_further(tail, rest);) {
+        rounds--;
+    }
+    add_tails(inquiry, rest, tails);
+}
+
 static bool is_well_formed(const Tail *tail, const RuleUse *use) {
     Sort sort = use->rule == RULE_SPLIT ? SORT_BOOLEAN : SORT_INTEGER;
     for (guint i = 0; i < use->terms->len; i++) {
@@ -217,6 +259,10 @@ bool tail_apply(Inquiry *inquiry, const Tail *tail, const RuleUse *use, GPtrArra
     }
     if (use->rule == RULE_SPLIT) {
         split(inquiry, tail, use->terms, tails);
+        return true;
+    }
+    if (use->rule == RULE_ONWARD) {
+        look_ahead(inquiry, tail, ((Term)use->terms->pdata[0])->value, tails);
         return true;
     }
     if (use->rule == RULE_UNION) {

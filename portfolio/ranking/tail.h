@@ -22,6 +22,9 @@ typedef enum {
     RULE_SPLIT,
     /* Node 0 goes, if functions that stand for well-founded relations cover its visits: cover.h. */
     RULE_UNION,
+    /* An infinite run goes on after each link. So a guard may demand that some link can follow, and
+     * so on, for as many rounds as the one term says. */
+    RULE_ONWARD,
     RULE_COUNT,
 } Rule;
 

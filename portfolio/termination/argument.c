@@ -5,12 +5,13 @@
 #include "portfolio/ranking/support.h"
 #include "shared/message/term_json.h"
 
-enum { MAX_SUPPORTED_LINKS = 20000, MAX_PRINTED_LINES = 40 };
+enum { MAX_SUPPORTED_LINKS = 20000, MAX_EQUATED_LINKS = 1000, MAX_PRINTED_LINES = 40 };
 
 static const char *const CAPTIONS[RULE_COUNT] = {
     [RULE_DESCENT] = "ranking function ",
     [RULE_SPLIT] = "cases on ",
     [RULE_UNION] = "union of the ranking functions ",
+    [RULE_ONWARD] = "rounds looked ahead, at most: ",
 };
 
 static Term facts_at(const Argument *argument, uint32_t node) {
@@ -59,6 +60,7 @@ static void adopt_facts(Argument *argument, GPtrArray *facts) {
     g_ptr_array_set_size(facts->pdata[NODE_START], 0);
     support_settle(&inquiry, facts);
     argument->inquiry.question_count += inquiry.question_count;
+    g_clear_pointer(&argument->facts, g_ptr_array_unref);
     argument->facts = facts;
     take_links(argument);
 }
@@ -67,6 +69,19 @@ void argument_support(Argument *argument) {
     if (argument->facts == NULL && argument->system.links->len <= MAX_SUPPORTED_LINKS) {
         adopt_facts(argument, support_guess(&argument->graph->system, NODE_START));
     }
+}
+
+void argument_equate(Argument *argument) {
+    if (argument->facts == NULL || argument->has_equalities ||
+        argument->system.links->len > MAX_EQUATED_LINKS) {
+        return;
+    }
+    argument->has_equalities = true;
+    g_auto(Inquiry) inquiry = inquiry_new(&argument->graph->system);
+    GPtrArray *facts = support_guess(inquiry.system, NODE_START);
+    support_add_equalities(&inquiry, NODE_START, argument->facts, facts);
+    argument->inquiry.question_count += inquiry.question_count;
+    adopt_facts(argument, facts);
 }
 
 bool argument_prove(Argument *argument, const RankingEffort *effort, GPtrArray *suspects) {

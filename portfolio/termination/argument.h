@@ -13,7 +13,8 @@ typedef struct {
     FairSystem system;
     Inquiry inquiry;  /* about `system` */
     GPtrArray *facts; /* as in support.h; NULL until argument_support */
-    GArray *uses;     /* RuleUse: of the last argument_prove */
+    bool has_equalities;
+    GArray *uses; /* RuleUse: of the last argument_prove */
 } Argument;
 
 /* NULL, with `reason` set, if the graph cannot be built. The program outlives the result. */
@@ -23,6 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Argument, argument_free)
 
 /* Finds invariants, unless it has them or the graph is too large. */
 void argument_support(Argument *argument);
+
+/* Then the same for linear equalities, and what follows from them. */
+void argument_equate(Argument *argument);
 
 /* As ranking_prove. */
 bool argument_prove(Argument *argument, const RankingEffort *effort, GPtrArray *suspects);

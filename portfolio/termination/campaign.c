@@ -6,8 +6,8 @@
 #include "portfolio/termination/summary.h"
 
 typedef struct {
-    bool is_supported;  /* by invariants */
-    bool has_summaries; /* of recursive calls; else they may return anything */
+    bool is_supported; /* by invariants */
+    bool is_thorough;  /* with equalities, and with summaries of what recursive calls return */
     RankingEffort effort;
     unsigned walks;
 } Stage;
@@ -55,6 +55,9 @@ static bool prove(Campaign *campaign, Subject *subject, const Stage *stage, GPtr
     if (stage->is_supported) {
         argument_support(argument);
     }
+    if (stage->is_thorough) {
+        argument_equate(argument);
+    }
     g_autoptr(GPtrArray) hints = hints_in(argument->graph, campaign->plan->hints);
     RankingEffort effort = stage->effort;
     effort.hints = hints;
@@ -84,11 +87,11 @@ static Outcome proved(const Campaign *campaign, const Subject *subject) {
 
 static Subject *flattened_subject(Campaign *campaign, const Stage *stage) {
     const Recursion *recursion = campaign->recursion;
-    if (campaign->flattened == NULL || stage->has_summaries != campaign->has_summaries) {
+    if (campaign->flattened == NULL || stage->is_thorough != campaign->has_summaries) {
         subject_free(campaign->flattened);
-        campaign->has_summaries = stage->has_summaries;
-        GPtrArray *claims = stage->has_summaries ? summary_claims(recursion)
-                                                 : term_lists_new(recursion->calls->len);
+        campaign->has_summaries = stage->is_thorough;
+        GPtrArray *claims =
+            stage->is_thorough ? summary_claims(recursion) : term_lists_new(recursion->calls->len);
         campaign->flattened = subject_new(campaign->program, recursion, claims,
                                           campaign->plan->level, &campaign->reason);
     }

@@ -166,6 +166,7 @@ static Schedule *circle(Walk *walk, const Tail *tail, unsigned rounds) {
 static Schedule *walk_to(Pursuit *pursuit, const Terrain *whole, const Tail *tail,
                          unsigned number) {
     g_autoptr(Solver) solver = solver_new(EFFORT_MS);
+    solver_set_manner(solver, SOLVER_REWRITING);
     Walk walk = {.graph = pursuit->graph,
                  .random = pursuit->random,
                  .solver = solver,

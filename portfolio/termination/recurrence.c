@@ -215,6 +215,22 @@ static Term drifts_away(const Link *loop) {
     return term_and(drifts, link_apply(loop, drifts));
 }
 
+/* That the guard holds at both ends of the range of each unsigned variable that wraps. */
+static Term holds_throughout(const Hunt *hunt) {
+    Term holds = term_true();
+    for (guint i = 0; i < hunt->variables->len; i++) {
+        Term variable = terms_at(hunt->variables, i);
+        Term next = link_apply(hunt->loop, variable);
+        if (next->kind == TERM_WRAP && !next->is_signed) {
+            holds = term_and(holds,
+                             formula_replace(hunt->loop->guard, variable, term_integer(next->low)));
+            holds = term_and(
+                holds, formula_replace(hunt->loop->guard, variable, term_integer(next->high)));
+        }
+    }
+    return holds;
+}
+
 /* Lets each input follow a bound that this round or the next puts on it. False if there is none. */
 static bool find_rules(Hunt *hunt) {
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
@@ -257,6 +273,9 @@ Schedule *recurrence_find(Graph *graph, Solver *solver, const Link *stem, const 
     }
     if (schedule == NULL && answer != SOLVER_SAT) {
         schedule = find_with(&hunt, goes_on, &answer);
+    }
+    if (schedule == NULL && !term_is_true(holds_throughout(&hunt))) {
+        schedule = find_with(&hunt, holds_throughout(&hunt), &answer);
     }
     return schedule == NULL && find_rules(&hunt) ? find_with(&hunt, term_true(), &answer)
                                                  : schedule;

@@ -82,7 +82,7 @@ static void add_candidates(const Pair *pair, GPtrArray *candidates) {
     ranking_prove(&inquiry, &EFFORT, uses, NULL);
     for (guint i = 0; i < uses->len; i++) {
         const RuleUse *use = &g_array_index(uses, RuleUse, i);
-        if (use->rule != RULE_SPLIT) {
+        if (use->rule == RULE_DESCENT || use->rule == RULE_UNION) {
             terms_add_all(candidates, use->terms);
         }
     }

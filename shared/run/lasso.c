@@ -35,6 +35,7 @@ Lasso *lasso_new(const Program *program, const Schedule *schedule) {
                 .solver = solver_new(EFFORT_MS),
                 .proved = g_hash_table_new(NULL, NULL)};
     solver_ask_only_z3(lasso->solver);
+    solver_set_manner(lasso->solver, SOLVER_REWRITING);
     g_hash_table_insert(lasso->ids, GUINT_TO_POINTER(THREAD_MAIN), g_ptr_array_new());
     return lasso;
 }

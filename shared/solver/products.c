@@ -10,6 +10,7 @@ enum {
 };
 
 typedef struct {
+    bool with_bits;
     GPtrArray *formulas;
     GPtrArray *products;
     GPtrArray *comparisons; /* without products */
@@ -27,9 +28,13 @@ static bool is_unseen(Term term, void *context) {
     return !g_hash_table_contains(((Linearisation *)context)->seen, term);
 }
 
+static bool is_product(Term term, bool with_bits) {
+    return term->kind == TERM_PRODUCT || (with_bits && term->kind == TERM_BIT_AND);
+}
+
 /* NULL if the term is linear already. */
 static Term linear_form(const Linearisation *work, Term term) {
-    if (term->kind == TERM_PRODUCT) {
+    if (is_product(term, work->with_bits)) {
         return term_variable((Symbol){.variable = UNKNOWNS, .version = term->id}, SORT_INTEGER);
     }
     g_autofree Term *arguments = g_new(Term, term->arity);
@@ -48,7 +53,7 @@ static void take_subterm(Term term, void *context) {
     if (image != NULL) {
         g_hash_table_insert(work->images, (gpointer)term, (gpointer)image);
     }
-    if (term->kind == TERM_PRODUCT) {
+    if (is_product(term, work->with_bits)) {
         g_ptr_array_add(work->products, (gpointer)term);
     } else if (image == NULL && (term->kind == TERM_IS_ZERO || term->kind == TERM_AT_MOST_ZERO) &&
                ABS(term->arguments[0]->value) < MAX_CONSTANT) {
@@ -92,6 +97,24 @@ static void add_lemmas(Linearisation *work, Term atom, Term factor, guint compar
     }
 }
 
+/* An "and" has only bits of both numbers, and an "or" has the highest bit just if one has it. */
+static void add_bit_lemmas(Linearisation *work, Term both) {
+    Term left = term_wrap(both->arguments[0], both->width, false);
+    Term right = term_wrap(both->arguments[1], both->width, false);
+    Term either = term_subtract(term_add(left, right), both);
+    Term highest = term_integer(number_power_of_two(both->width - 1U));
+    Term left_is_low = term_less(left, highest);
+    Term right_is_low = term_less(right, highest);
+    /* The term's own bounds would make these true before it is replaced. */
+    Term unknown = image_of(work, both);
+    add_lemma(work, term_true(), term_at_most(term_integer(0), unknown));
+    add_lemma(work, term_true(),
+              term_and(term_at_most(unknown, left), term_at_most(unknown, right)));
+    add_lemma(work, term_true(), term_less(either, term_scale(2, highest)));
+    add_lemma(work, term_and(left_is_low, right_is_low), term_less(either, highest));
+    add_lemma(work, term_equal(left, right), term_equal(unknown, left));
+}
+
 /* Looks at the formulas from `first` on, and returns how many there are. */
 static guint take_formulas(Linearisation *work, guint first) {
     for (guint i = first; i < work->formulas->len; i++) {
@@ -100,18 +123,23 @@ static guint take_formulas(Linearisation *work, guint first) {
     return work->formulas->len;
 }
 
-bool products_linearise(GPtrArray *formulas) {
+bool products_linearise(GPtrArray *formulas, bool with_bits) {
     g_autoptr(GPtrArray) products = g_ptr_array_new();
     g_autoptr(GPtrArray) comparisons = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) multiples = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) images = g_hash_table_new(NULL, NULL);
-    Linearisation work = {formulas, products, comparisons, seen, multiples, images};
+    Linearisation work = {with_bits, formulas, products, comparisons, seen, multiples, images};
     guint taken = take_formulas(&work, 0);
     guint comparison_count = comparisons->len;
     for (guint round = 0, next = 0; round < LEMMA_ROUNDS; round++) {
         for (; next < products->len; next++) {
-            const Term *factors = ((Term)products->pdata[next])->arguments;
+            Term product = products->pdata[next];
+            if (product->kind == TERM_BIT_AND) {
+                add_bit_lemmas(&work, product);
+                continue;
+            }
+            const Term *factors = product->arguments;
             add_lemmas(&work, factors[0], factors[1], comparison_count);
             add_lemmas(&work, factors[1], factors[0], comparison_count);
         }
@@ -124,8 +152,8 @@ bool products_linearise(GPtrArray *formulas) {
 }
 
 static void collect_factors(Term term, void *factors) {
-    for (uint32_t i = 0; term->kind == TERM_PRODUCT && i < term->arity; i++) {
-        if (term->arguments[i]->kind != TERM_PRODUCT) {
+    for (uint32_t i = 0; is_product(term, true) && i < term->arity; i++) {
+        if (!is_product(term->arguments[i], true) && !term_is_constant(term->arguments[i])) {
             g_ptr_array_add(factors, (gpointer)term->arguments[i]);
         }
     }

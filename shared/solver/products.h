@@ -7,8 +7,9 @@
 #include "shared/term/term.h"
 
 /* Replaces each of `formulas` by a linear one and appends lemmas, so that a model of the old list
- * extends to a model of the new. False, with nothing changed, if there is no product. */
-bool products_linearise(GPtrArray *formulas);
+ * extends to a model of the new. False, with nothing changed, if there is no product.
+ * `with_bits` makes a TERM_BIT_AND count as one. */
+bool products_linearise(GPtrArray *formulas, bool with_bits);
 
-/* The factor that most products in the formulas have; NULL if there is no product. */
+/* The factor that most products and TERM_BIT_AND in the formulas have; NULL if there is none. */
 Term products_common_factor(const GPtrArray *formulas);

@@ -8,11 +8,12 @@ enum { MAX_FIXED_FACTORS = 3 };
 struct Rewriter {
     Solver *inner;
     GArray *definitions; /* of the last question */
+    bool with_bits;      /* see products_linearise */
 };
 
 Rewriter *rewriter_new(Solver *inner) {
     Rewriter *rewriter = g_new(Rewriter, 1);
-    *rewriter = (Rewriter){inner, g_array_new(false, false, sizeof(Definition))};
+    *rewriter = (Rewriter){inner, g_array_new(false, false, sizeof(Definition)), false};
     solver_push(inner);
     return rewriter;
 }
@@ -25,16 +26,15 @@ void rewriter_free(Rewriter *rewriter) {
     }
 }
 
-static void note_arithmetic(Term term, void *is_found) {
-    *(bool *)is_found |= term->kind >= TERM_PRODUCT && term->kind <= TERM_WRAP;
-}
+static void note_kind(Term term, void *kinds) { *(unsigned *)kinds |= 1U << term->kind; }
 
-static bool has_hard_arithmetic(const GArray *premises) {
-    bool is_found = false;
-    for (guint i = 0; i < premises->len && !is_found; i++) {
-        term_walk(g_array_index(premises, Premise, i).formula, NULL, note_arithmetic, &is_found);
+/* A bit for each kind of term in the premises. */
+static unsigned kinds_in(const GArray *premises) {
+    unsigned kinds = 0;
+    for (guint i = 0; i < premises->len; i++) {
+        term_walk(g_array_index(premises, Premise, i).formula, NULL, note_kind, &kinds);
     }
-    return is_found;
+    return kinds;
 }
 
 static GArray *premises_of(const QuickQuestion *question) {
@@ -73,7 +73,7 @@ static GPtrArray *formulas_of(const GArray *premises) {
 static SolverAnswer ask(Rewriter *rewriter, GArray *premises, bool *is_weakened) {
     definitions_eliminate(premises, rewriter->definitions);
     g_autoptr(GPtrArray) formulas = formulas_of(premises);
-    *is_weakened = products_linearise(formulas);
+    *is_weakened = products_linearise(formulas, rewriter->with_bits);
     solver_pop(rewriter->inner);
     solver_push(rewriter->inner);
     for (guint i = premises->len; i < formulas->len; i++) {
@@ -100,14 +100,10 @@ static bool find_real_model(Rewriter *rewriter, GArray *premises) {
     return !is_weakened;
 }
 
-RewriteKind rewriter_check(Rewriter *rewriter, const QuickQuestion *question, unsigned effort_ms,
+static RewriteKind attempt(Rewriter *rewriter, GArray *premises, bool with_bits,
                            SolverAnswer *answer, Reasons *core) {
-    g_autoptr(GArray) premises = premises_of(question);
-    if (!has_hard_arithmetic(premises)) {
-        return REWRITE_NEEDLESS;
-    }
     g_array_set_size(rewriter->definitions, 0);
-    solver_set_effort(rewriter->inner, effort_ms);
+    rewriter->with_bits = with_bits;
     bool is_weakened = false;
     *answer = ask(rewriter, premises, &is_weakened);
     if (*answer == SOLVER_UNSAT) {
@@ -117,6 +113,21 @@ RewriteKind rewriter_check(Rewriter *rewriter, const QuickQuestion *question, un
         return REWRITE_TOO_WEAK;
     }
     return REWRITE_FINAL;
+}
+
+RewriteKind rewriter_check(Rewriter *rewriter, const QuickQuestion *question, unsigned effort_ms,
+                           SolverAnswer *answer, Reasons *core) {
+    enum { HARD = 1U << TERM_PRODUCT | 1U << TERM_DIV | 1U << TERM_MOD | 1U << TERM_WRAP };
+    g_autoptr(GArray) premises = premises_of(question);
+    unsigned kinds = kinds_in(premises);
+    solver_set_effort(rewriter->inner, effort_ms);
+    if (kinds & 1U << TERM_BIT_AND) {
+        g_autoptr(GArray) copy = g_array_copy(premises);
+        if (attempt(rewriter, copy, true, answer, core) == REWRITE_FINAL) {
+            return REWRITE_FINAL;
+        }
+    }
+    return kinds & HARD ? attempt(rewriter, premises, false, answer, core) : REWRITE_NEEDLESS;
 }
 
 Term rewriter_value(Rewriter *rewriter, Term term) {

@@ -1,5 +1,5 @@
-/* Answers a question about wraps or products by rewriting it (definitions.h, products.h) for a
- * second solver. Z3 takes tenths of a second over many that are trivial afterwards. */
+/* Answers a question about wraps, products or bits by rewriting it (definitions.h, products.h) for
+ * a second solver. Z3 takes tenths of a second over many that are trivial afterwards. */
 #pragma once
 
 #include "shared/solver/quick/quick.h"
@@ -11,7 +11,7 @@ Rewriter *rewriter_new(Solver *inner);
 void rewriter_free(Rewriter *rewriter);
 
 typedef enum {
-    REWRITE_NEEDLESS, /* the question has no wrap or product, and was not asked */
+    REWRITE_NEEDLESS, /* the question has no wrap or product, and is left to the caller */
     REWRITE_FINAL,
     REWRITE_TOO_WEAK, /* the answer is unknown, perhaps because products were made linear */
 } RewriteKind;

@@ -1,4 +1,4 @@
-/* Questions with wraps and products, rewritten, against brute force over small ranges. */
+/* Questions with wraps, products and bits, rewritten, against brute force over small ranges. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -22,10 +22,11 @@ static Term random_integer(GRand *random, int depth) {
     }
     Term left = random_integer(random, depth - 1);
     Term right = random_integer(random, pick(random, depth));
-    switch (pick(random, 4)) {
+    switch (pick(random, 5)) {
     case 0: return term_multiply(left, right);
     case 1: return term_wrap(term_subtract(left, right), WIDTH, pick(random, 4) == 0);
     case 2: return term_subtract(left, right);
+    case 3: return term_bit_and(left, right, WIDTH + (unsigned)pick(random, 2));
     default: return left;
     }
 }
