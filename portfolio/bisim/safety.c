@@ -3,9 +3,10 @@
 #include "portfolio/modular/settle.h"
 #include "portfolio/termination/rewrite.h"
 #include "shared/simplify/simplify.h"
+#include "shared/program/queries.h"
 
 static bool may_race(const Program *program) {
-    if (!program_has_step_of_kind(program, STEP_ACCESS)) {
+    if (!program_has_step(program, STEP_ACCESS)) {
         return false;
     }
     g_autoptr(Program) settled = program_relax(program);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "shared/program/queries.h"
+
 /* The steps that use a constant id. */
 typedef struct {
     Step *create, *join;
@@ -11,11 +13,6 @@ typedef struct {
 static bool happens_once(const Program *program, const Step *step) {
     const Location *from = program_location(program, step->from);
     return !from->is_in_loop && program_routine(program, from->routine)->is_single;
-}
-
-static bool is_fresh(const Program *program, Term id) {
-    return id->kind == TERM_VARIABLE &&
-           program_variable(program, id->symbol.variable)->kind == VARIABLE_FRESH;
 }
 
 /* False if some id is computed, and so might be any of the constants. */
@@ -29,7 +26,7 @@ static bool find_users(Program *program, GHashTable *users) {
             return false;
         }
         Term id = step->thread_id[0];
-        if (term_is_constant(id) ? id->value >= FIRST_FRESH : !is_fresh(program, id)) {
+        if (term_is_constant(id) ? id->value >= FIRST_FRESH : !term_is_fresh(program, id)) {
             return false;
         }
         if (!g_hash_table_contains(users, id)) {

@@ -1,6 +1,7 @@
 #include "portfolio/explore/model.h"
 
 #include "portfolio/explore/pool.h"
+#include "shared/term/shapes.h"
 
 enum { GUESSES = 24 };
 
@@ -46,13 +47,6 @@ Term model_value(const Program *program, Model *model, Term term) {
     return term_substitute(term, look_up, &(Reading){program, model});
 }
 
-Term symbol_beneath(Term term) {
-    while (term->kind == TERM_SELECT) {
-        term = term->arguments[0];
-    }
-    return term->kind == TERM_VARIABLE ? term : NULL;
-}
-
 typedef struct {
     Reading reading;
     GPtrArray *unknowns; /* symbols and cells of symbols that are no arrays, inner ones first */
@@ -62,7 +56,7 @@ typedef struct {
 
 static void collect(Term term, void *context) {
     Guesser *guesser = context;
-    if (sort_dimensions(term->sort) == 0 && symbol_beneath(term)) {
+    if (sort_dimensions(term->sort) == 0 && cell_array(term)) {
         g_ptr_array_add(guesser->unknowns, (gpointer)term);
     } else if (term->kind == TERM_SUM && ABS(term->value) < NUMBER_MAX / 2) {
         Number root = -term->value / term->coefficients[0];
@@ -85,7 +79,7 @@ static void guess_unknown(Guesser *guesser, Term unknown) {
     guesser->random = hash_mix(guesser->random, 1);
     uint32_t pick = (uint32_t)(guesser->random >> 32U);
     Number number = g_array_index(guesser->numbers, Number, pick / 3 % guesser->numbers->len);
-    Term leaf = leaf_near(guesser->reading.program, symbol_beneath(unknown), number + pick % 3 - 1);
+    Term leaf = leaf_near(guesser->reading.program, cell_array(unknown), number + pick % 3 - 1);
     assign(&guesser->reading, unknown, leaf);
 }
 

@@ -21,6 +21,3 @@ Term value_uniform(Sort sort, Term leaf);
 
 /* Tries a few values near the constants of `formula`. NULL if none makes it true. */
 Model *model_guess(const Program *program, Term formula);
-
-/* The symbol that a symbol or a cell of it belongs to; NULL for any other term. */
-Term symbol_beneath(Term term);

@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "shared/system/hash.h"
+
 /* 0 is no entry. */
 typedef uint32_t PoolId;
 
@@ -43,11 +45,6 @@ PoolId pool_add_hashed(Pool *pool, const uint64_t *words, uint32_t length, uint3
 PoolId pool_append(Pool *pool, const uint64_t *words, uint32_t length);
 
 size_t pool_bytes(const Pool *pool);
-
-static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ (hash >> 29U);
-}
 
 static inline uint32_t pool_hash(const uint64_t *words, uint32_t length) {
     uint64_t hash = length;

@@ -1,6 +1,7 @@
 #include "portfolio/invariants/effect.h"
 
 #include "portfolio/invariants/projection.h"
+#include "shared/term/shapes.h"
 
 Effect effect_new(void) {
     return (Effect){g_ptr_array_new(), g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
@@ -37,12 +38,6 @@ void terms_add_guard(GPtrArray *guards, Term guard) {
     terms_add_conjuncts(guards, guard);
 }
 
-static Term earlier_copy(Term variable) {
-    Symbol symbol = variable->symbol;
-    symbol.version = 1;
-    return term_variable(symbol, variable->sort);
-}
-
 static void keep_only(const Program *program, GPtrArray *facts, const GPtrArray *kept) {
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = 0; i < facts->len; i++) {
@@ -61,7 +56,7 @@ GPtrArray *effect_results(const Program *program, const Effect *effect, const GP
     g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < effect->assigned->len; i++) {
         Term variable = terms_at(effect->assigned, i);
-        g_hash_table_insert(earlier, (gpointer)variable, (gpointer)earlier_copy(variable));
+        g_hash_table_insert(earlier, (gpointer)variable, (gpointer)term_earlier_copy(variable));
     }
     GPtrArray *facts = g_ptr_array_new();
     for (guint i = 0; i < effect->assigned->len; i++) {

@@ -7,6 +7,7 @@
 #include "portfolio/modular/facts/forms.h"
 #include "shared/program/arrivals.h"
 #include "shared/simplify/edit.h"
+#include "shared/program/queries.h"
 
 enum { MAX_LOOK_BACK = 8 };
 
@@ -62,16 +63,11 @@ static const Step *look_back(const Tracer *tracer, const Step *step, Term *id) {
     return before;
 }
 
-static bool is_fresh(const Program *program, Term term) {
-    return term->kind == TERM_VARIABLE &&
-           program_variable(program, term->symbol.variable)->kind == VARIABLE_FRESH;
-}
-
 static void note_draw(Tracer *tracer, const Step *create) {
     Term id = create->thread_id[0];
     const Step *step = create;
     for (unsigned i = 0; step != NULL && i < MAX_LOOK_BACK; i++) {
-        if (is_fresh(tracer->program, id)) {
+        if (term_is_fresh(tracer->program, id)) {
             g_array_append_vals(tracer->draws, &(Draw){step, create, id, NULL}, 1);
             return;
         }
@@ -140,7 +136,7 @@ static bool is_id(Tracer *tracer, const Step *step, Term value) {
     case TERM_CHOICE:
         return is_id(tracer, step, value->arguments[1]) && is_id(tracer, step, value->arguments[2]);
     case TERM_VARIABLE:
-        if (is_fresh(tracer->program, value)) {
+        if (term_is_fresh(tracer->program, value)) {
             return may_take(tracer, step, value);
         }
         return !g_hash_table_add(tracer->followed, (void *)value) ||
@@ -187,13 +183,7 @@ static bool is_certain(Tracer *tracer, const Step *join) {
 }
 
 bool joins_match_results(const Program *program, const Step *create, const Step *join) {
-    const Routine *routine = program_routine(program, create->started);
-    bool matches = join->result_count == 0 || join->result_count == routine->result_count;
-    for (uint32_t i = 0; matches && i < join->result_count; i++) {
-        matches = program_variable(program, join->results[i])->sort ==
-                  program_variable(program, routine->results[i])->sort;
-    }
-    return matches;
+    return join_takes_results(program, join, program_routine(program, create->started));
 }
 
 bool *joins_find_certain(const Model *model) {

@@ -1,6 +1,7 @@
 #include "portfolio/modular/model.h"
 
 #include "portfolio/modular/facts/forms.h"
+#include "shared/term/shapes.h"
 
 enum { MAX_GOALS = 8 };
 
@@ -13,10 +14,6 @@ Term model_term(const Model *model, VariableId variable) {
 
 bool model_is_shared(const Model *model, Term variable) {
     return !is_any_index(variable) && model_variable(model, variable)->kind == VARIABLE_SHARED;
-}
-
-static Term as_integer(Term term) {
-    return term->sort == SORT_BOOLEAN ? term_choice(term, term_integer(1), term_integer(0)) : term;
 }
 
 static Term as_formula(Term integer) { return term_at_most(term_integer(1), integer); }
@@ -35,9 +32,9 @@ static Term translate_node(Term term, Term *arguments) {
     switch (term->kind) {
     case TERM_VARIABLE: result = term_variable(term->symbol, integer_sort(term->sort)); break;
     case TERM_SELECT: result = term_select(arguments[0], arguments[1]); break;
-    case TERM_STORE: return term_store(arguments[0], arguments[1], as_integer(arguments[2]));
-    case TERM_FILLED: return term_filled(as_integer(arguments[0]));
-    case TERM_SAME: return term_equal(as_integer(arguments[0]), as_integer(arguments[1]));
+    case TERM_STORE: return term_store(arguments[0], arguments[1], term_as_integer(arguments[2]));
+    case TERM_FILLED: return term_filled(term_as_integer(arguments[0]));
+    case TERM_SAME: return term_equal(term_as_integer(arguments[0]), term_as_integer(arguments[1]));
     default: return term_rebuild(term, arguments);
     }
     return term->sort == SORT_BOOLEAN ? as_formula(result) : result;
@@ -69,7 +66,7 @@ static Term translate(Term term) {
     return image_of(&translation, term);
 }
 
-Term model_translate(Term term) { return term == NULL ? NULL : as_integer(translate(term)); }
+Term model_translate(Term term) { return term == NULL ? NULL : term_as_integer(translate(term)); }
 
 static bool mark_relevant(Model *model, Term term) {
     bool changed = false;

@@ -5,6 +5,7 @@
 #include "portfolio/termination/rewrite.h"
 #include "portfolio/termination/turn.h"
 #include "shared/simplify/sharing.h"
+#include "shared/program/queries.h"
 
 enum { MAX_LINKS = 3000000, MAX_CHOSEN_INPUTS = 3, MAX_INPUT_VALUES = 4 };
 
@@ -273,7 +274,7 @@ static bool fill(Stepper stepper, const Automaton *automaton, Sharing *sharing) 
                        .numbers = numbers,
                        .sharing = sharing,
                        .has_turns = graph->program->temporal.fairness != FAIRNESS_NONE &&
-                                    program_has_step_of_kind(graph->program, STEP_CREATE)};
+                                    program_has_step(graph->program, STEP_CREATE)};
     stepper.tracking->has_shrunk = false;
     Advance start = advance_from_start(&stepper);
     add_link(&builder, start.link, node_number(&builder, start.target));
@@ -305,7 +306,7 @@ Graph *product_build(const Program *program, TrackingLevel level, const char **r
     bool is_reduced = program->properties == PROPERTY_TERMINATION &&
                       program->temporal.formula == NULL &&
                       program->temporal.fairness == FAIRNESS_NONE &&
-                      program_has_step_of_kind(program, STEP_CREATE);
+                      program_has_step(program, STEP_CREATE);
     g_autoptr(Sharing) sharing = is_reduced ? sharing_new(program) : NULL;
     Graph *graph = NULL;
     do {

@@ -1,6 +1,7 @@
 #include "portfolio/termination/recursion.h"
 
 #include "portfolio/termination/rewrite.h"
+#include "shared/program/queries.h"
 
 /* The range of an input with this name, which a Boolean does not need, holds the call and the
  * claim. */
@@ -12,7 +13,7 @@ Recursion *recursion_new(const Program *program) {
         (Recursion){program, rewrite_begin(program), g_array_new(false, false, sizeof(Call))};
     g_array_set_clear_func(recursion->calls, (GDestroyNotify)call_clear);
     bool is_watched =
-        program->temporal.formula != NULL || program_has_step_of_kind(program, STEP_CREATE);
+        program->temporal.formula != NULL || program_has_step(program, STEP_CREATE);
     Liveness *liveness = liveness_new(program);
     bool is_hidden = true;
     for (StepId id = 0; id < program->steps->len; id++) {

@@ -18,11 +18,3 @@ Term rewrite_add_twin(Program *program, VariableId model, VariableKind kind, Rou
     return program_term(program, program_add_variable(program, &twin));
 }
 
-bool program_has_step_of_kind(const Program *program, StepKind kind) {
-    for (StepId id = 0; id < program->steps->len; id++) {
-        if (program_step(program, id)->kind == kind) {
-            return true;
-        }
-    }
-    return false;
-}

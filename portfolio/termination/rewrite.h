@@ -8,5 +8,3 @@ Program *rewrite_begin(const Program *program);
 
 /* Adds a variable with the name, sort and range of another, but arbitrary and without a role. */
 Term rewrite_add_twin(Program *program, VariableId model, VariableKind kind, RoutineId routine);
-
-bool program_has_step_of_kind(const Program *program, StepKind kind);

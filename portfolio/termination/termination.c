@@ -3,6 +3,7 @@
 #include "portfolio/termination/method.h"
 #include "portfolio/termination/rewrite.h"
 #include "portfolio/termination/subject.h"
+#include "shared/program/queries.h"
 
 enum { AXIS_TRACK, AXIS_THREADS };
 enum { THREADS_TOGETHER, THREADS_APART, THREADS_AGREED, THREADS_PAIRED };

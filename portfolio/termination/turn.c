@@ -1,5 +1,7 @@
 #include "portfolio/termination/turn.h"
 
+#include "shared/program/queries.h"
+
 enum {
     TRIED_INPUTS = 4,
     /* No step of a passage has inputs of this version. */
@@ -29,15 +31,6 @@ bool node_has_stopped(const Graph *graph, const GraphNode *node) {
     return first_slot_at(graph, node, LOCATION_STOPPED) != NO_ID;
 }
 
-static bool results_fit(const Program *program, const Step *join, const Routine *routine) {
-    bool fit = join->result_count == 0 || join->result_count == routine->result_count;
-    for (uint32_t i = 0; fit && i < join->result_count; i++) {
-        fit = program_variable(program, join->results[i])->sort ==
-              program_variable(program, routine->results[i])->sort;
-    }
-    return fit;
-}
-
 Term node_can_join(const Graph *graph, const GraphNode *node, uint32_t slot, const Step *join,
                    uint32_t partner) {
     const Program *program = graph->program;
@@ -48,7 +41,7 @@ Term node_can_join(const Graph *graph, const GraphNode *node, uint32_t slot, con
         return term_false();
     }
     Term can =
-        term_boolean(results_fit(program, join, program_routine(program, location->routine)));
+        term_boolean(join_takes_results(program, join, program_routine(program, location->routine)));
     for (uint32_t i = 0; i < join->thread_id_length; i++) {
         Term own = node_fold(node, graph_id_part(graph, partner, i));
         Term awaited = graph_read(graph, node, slot, join->thread_id[i]);

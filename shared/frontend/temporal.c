@@ -2,6 +2,7 @@
 
 #include "shared/frontend/formulas.h"
 #include "shared/program/ltl.h"
+#include "shared/program/queries.h"
 
 #define ATOM_PREFIX "__facet_atom_"
 #define ATOM_HOLDS "the atom holds" /* as in library/process.c */
@@ -37,14 +38,8 @@ typedef struct {
     bool is_plain; /* no loop, call without a model, or write to what others see */
 } Reader;
 
-static Term assigned_value(Term variable, void *context) {
-    const Step *step = context;
-    for (uint32_t i = 0; i < step->assignment_count; i++) {
-        if (step->assignments[i].variable == variable->symbol.variable) {
-            return step->assignments[i].value;
-        }
-    }
-    return NULL;
+static Term assigned_value(Term variable, void *step) {
+    return step_value_for(step, variable->symbol.variable);
 }
 
 static gpointer object_of(const Program *program, VariableId variable) {

@@ -78,15 +78,3 @@ const char *terms_from_json(const json_t *json, const Program *program, GPtrArra
     return fault;
 }
 
-json_t *thread_name_to_json(ThreadName name) {
-    JsonTape writer = start_writing();
-    tape_thread(&writer.tape, &name);
-    tape_end(&writer.tape);
-    return writer.written;
-}
-
-bool thread_name_from_json(const json_t *json, ThreadName *name) {
-    JsonTape reader = start_reading(json);
-    tape_thread(&reader.tape, name);
-    return end_reading(&reader.tape) == NULL;
-}

@@ -1,4 +1,4 @@
-/* Terms and thread names as JSON, for certificates. Reading takes any JSON, or NULL. */
+/* Terms as JSON, for certificates. Reading takes any JSON, or NULL. */
 #pragma once
 
 #include <jansson.h>
@@ -11,6 +11,3 @@ json_t *terms_to_json(size_t count, const Term *terms);
 /* Appends the list to `terms` and returns NULL, or appends nothing and returns what is wrong. If
  * `program` is not NULL, every variable must be one of its own, with the right sort. */
 const char *terms_from_json(const json_t *json, const Program *program, GPtrArray *terms);
-
-json_t *thread_name_to_json(ThreadName name);
-bool thread_name_from_json(const json_t *json, ThreadName *name);

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "shared/program/queries.h"
+
 /* Pairs of a key and a value, grouped by key; values keep the order in which they were added. */
 typedef struct {
     uint32_t key, value;
@@ -45,12 +47,6 @@ static Groups group_pairs(GArray *pairs, uint32_t key_count) {
 static void groups_free(Groups groups) {
     g_free(groups.start);
     g_free(groups.values);
-}
-
-static int compare_ids(const void *left, const void *right) {
-    VariableId first = *(const VariableId *)left;
-    VariableId second = *(const VariableId *)right;
-    return (first > second) - (first < second);
 }
 
 static bool contains(const VariableId *ids, uint32_t count, VariableId id) {

@@ -1,5 +1,6 @@
 /* The derived fields of a program: step ids, read and write sets, loops, and single routines. */
 #include "shared/program/program.h"
+#include "shared/program/queries.h"
 
 /* Moves each step to the place that its id names. */
 static void permute_steps(Program *program) {
@@ -55,12 +56,6 @@ static void note_reads(Term term, void *set) {
     for (const Term *variable = term_variables(term); *variable != NULL; variable++) {
         add_member(set, (*variable)->symbol.variable);
     }
-}
-
-static int compare_ids(const void *left, const void *right) {
-    VariableId first = *(const VariableId *)left;
-    VariableId second = *(const VariableId *)right;
-    return (first > second) - (first < second);
 }
 
 /* Replaces a sorted list by the members of `set`, and empties that. Most lists are as they were. */

@@ -8,15 +8,6 @@ bool has_conjunct(Term term, Term conjunct) {
     return has;
 }
 
-Term step_value_for(const Step *step, VariableId variable) {
-    for (uint32_t i = 0; i < step->assignment_count; i++) {
-        if (step->assignments[i].variable == variable) {
-            return step->assignments[i].value;
-        }
-    }
-    return NULL;
-}
-
 uint32_t find_id(const VariableId *ids, uint32_t count, VariableId id) {
     uint32_t low = 0;
     for (uint32_t high = count; low < high;) {
@@ -147,15 +138,6 @@ void step_censor_notes(Step *step, VariableTest is_known, const void *context) {
         ((Note *)step->notes)[kept++] = note;
     }
     step->note_count = kept;
-}
-
-bool program_has_step(const Program *program, StepKind kind) {
-    for (StepId id = 0; id < program->steps->len; id++) {
-        if (program_step(program, id)->kind == kind) {
-            return true;
-        }
-    }
-    return false;
 }
 
 void program_sweep(Program *program) {

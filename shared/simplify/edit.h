@@ -31,9 +31,6 @@ static inline bool step_is_impossible(const Step *step) {
 
 bool has_conjunct(Term term, Term conjunct);
 
-/* NULL if the step does not assign the variable. */
-Term step_value_for(const Step *step, VariableId variable);
-
 /* The index of `id` in a sorted list, or NO_ID. */
 uint32_t find_id(const VariableId *ids, uint32_t count, VariableId id);
 
@@ -77,8 +74,6 @@ void step_censor_notes(Step *step, VariableTest is_known, const void *context);
 
 /* A program for the same task, as yet without routines or variables. */
 Program *program_new_like(const Program *model);
-
-bool program_has_step(const Program *program, StepKind kind);
 
 /* A copy with the same numbers, which the caller seals. */
 Program *program_copy(const Program *program);

@@ -2,6 +2,7 @@
  * is needed. Nothing else bears on which steps can be taken, or on which states are bad. */
 #include "shared/simplify/edit.h"
 #include "shared/simplify/passes.h"
+#include "shared/program/queries.h"
 
 /* A term whose value flows into a variable. */
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "shared/simplify/edit.h"
 #include "shared/simplify/passes.h"
+#include "shared/program/queries.h"
 
 enum { MAX_ROUNDS = 12 };
 

@@ -4,6 +4,7 @@
 #include "shared/simplify/edit.h"
 #include "shared/simplify/passes.h"
 #include "shared/term/interval.h"
+#include "shared/program/queries.h"
 
 /* Counts stop at MANY, which stands for any number. */
 enum { MANY = 1 << 20, NOT_COUNTED = -1 };

@@ -4,6 +4,7 @@
 #include "shared/program/arrivals.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/passes.h"
+#include "shared/program/queries.h"
 
 enum {
     MAX_THREAD_ROUNDS = 128,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "shared/term/node.h"
+#include "shared/system/hash.h"
 
 enum { ARENA_BYTES = 1 << 20, FIRST_TABLE_SIZE = 1 << 12, CACHED_INTEGERS = 256 };
 
@@ -38,25 +39,20 @@ const void *term_keep(const void *bytes, size_t size) {
     return memcpy(arena_allocate(size), bytes, size);
 }
 
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ (hash >> 29U);
-}
-
 static uint64_t mix_number(uint64_t hash, Number number) {
-    return mix(mix(hash, (uint64_t)number), (uint64_t)(number >> 64));
+    return hash_mix(hash_mix(hash, (uint64_t)number), (uint64_t)(number >> 64));
 }
 
 static uint64_t shape_hash(Term shape) {
-    uint64_t hash = mix(1, (uint64_t)shape->kind << 24U | (uint64_t)shape->sort << 16U |
+    uint64_t hash = hash_mix(1, (uint64_t)shape->kind << 24U | (uint64_t)shape->sort << 16U |
                                (uint64_t)shape->width << 8U | shape->is_signed);
     if (shape->kind == TERM_VARIABLE) {
-        hash = mix(hash, (uint64_t)shape->symbol.variable << 32U | shape->symbol.owner);
-        return mix(hash, shape->symbol.version);
+        hash = hash_mix(hash, (uint64_t)shape->symbol.variable << 32U | shape->symbol.owner);
+        return hash_mix(hash, shape->symbol.version);
     }
     hash = mix_number(hash, shape->value);
     for (uint32_t i = 0; i < shape->arity; i++) {
-        hash = mix(hash, node_of(shape->arguments[i])->hash);
+        hash = hash_mix(hash, node_of(shape->arguments[i])->hash);
         if (shape->kind == TERM_SUM) {
             hash = mix_number(hash, shape->coefficients[i]);
         }
@@ -85,7 +81,7 @@ static uint64_t comparison_rank(Term comparison) {
     uint64_t rank = 2;
     for (size_t i = 0; i < sum.count; i++) {
         Number coefficient = sum.coefficients[0] < 0 ? -sum.coefficients[i] : sum.coefficients[i];
-        rank = mix(mix(rank, node_of(sum.atoms[i])->hash), (uint64_t)coefficient);
+        rank = hash_mix(hash_mix(rank, node_of(sum.atoms[i])->hash), (uint64_t)coefficient);
     }
     return rank;
 }
@@ -106,7 +102,7 @@ static uint64_t rank_of(const Node *node) {
     case TERM_AND:
     case TERM_OR:
         for (uint32_t i = 0; i < term->arity; i++) {
-            rank = mix(rank, node_of(term->arguments[i])->rank);
+            rank = hash_mix(rank, node_of(term->arguments[i])->rank);
         }
         return compound | rank;
     default: return compound | node->hash;

@@ -6,6 +6,7 @@ source "$(dirname "$0")/../support/cli.sh"
 # shellcheck disable=SC2016 # none of this is to be expanded
 names=('-o x' '@flags' '=1+1' 'it'\''s "$(touch run)" `touch run`;' '<script>alert(1)&amp;]]>'
   '- a: [*b] #%s\%n' 'é ')
+echo "#error not the header beside the program" >own.h
 for name in "${names[@]}"; do
   mkdir -- "$name"
   program=./$name/$name.c
@@ -13,11 +14,12 @@ for name in "${names[@]}"; do
   exits 10 "$FACET" verify --workers 1 --witness witness.yml "$program"
   grep -qF -- "$name/$name.c:11:13: error" out || fail "the report misnames $program"
   says out 'balance = seen + 10;'
-  # A formula's atoms are compiled in a file of their own, which includes the program.
-  rule=./${name//\"/}.c
-  cp "$EXAMPLES/lock_rule.c" "$rule"
+  # With a formula, the program reaches the compiler in another way. Its own header must be found.
+  rule=./$name/rule.c
+  { echo '#include "own.h"'; cat "$EXAMPLES/lock_rule.c"; } >"$rule"
+  echo '#define LEAKS' >"./$name/own.h"
   exits 10 "$FACET" verify --workers 1 --witness witness.graphml --property "$EXAMPLES/lock_rule.prp" \
-    -DLEAKS "$rule"
+    "$rule"
   /usr/bin/python3 - "$program" "$rule" <<'END' || fail "a witness misnames $program"
 import sys, xml.etree.ElementTree as tree, yaml
 (entry,) = yaml.safe_load(open("witness.yml", encoding="utf-8"))

@@ -103,11 +103,6 @@ static void json_of_any_shape_is_read_safely(void **state G_GNUC_UNUSED) {
     }
     assert_non_null(terms_from_json(NULL, NULL, terms));
     assert_int_equal(terms->len, 0);
-
-    json_t *json = thread_name_to_json(grandchild());
-    ThreadName name = THREAD_NONE;
-    assert_true(thread_name_from_json(json, &name) && name == grandchild());
-    json_decref(json);
 }
 
 int main(void) {

@@ -16,6 +16,7 @@
 #include "tests/support/draft.h"
 #include "tests/support/generator.h"
 #include "tests/support/oracle.h"
+#include "shared/program/queries.h"
 
 enum { MAX_STATES = 4 * GENERATED_STATES, MAX_TAGS = 1024 };
 

@@ -2,6 +2,7 @@
  * old ones are forgotten. */
 #include "portfolio/modular/facts/facts.h"
 #include "portfolio/modular/facts/forms.h"
+#include "shared/term/shapes.h"
 
 enum { ALIAS_DEPTH = 1, MAX_CHOICES = 8 };
 
@@ -10,14 +11,8 @@ typedef struct {
     Interval range; /* of the value */
 } Definition;
 
-static Term old_copy(Term variable) {
-    Symbol symbol = variable->symbol;
-    symbol.version = 1;
-    return term_variable(symbol, variable->sort);
-}
-
 static Term rename_to_old(Term variable, void *renamed) {
-    return g_ptr_array_find(renamed, variable, NULL) ? old_copy(variable) : NULL;
+    return g_ptr_array_find(renamed, variable, NULL) ? term_earlier_copy(variable) : NULL;
 }
 
 /* Takes the side of each choice at the top that the facts prove. */
@@ -141,6 +136,6 @@ void facts_assign(Facts *facts, size_t count, const Term *variables, const Term 
         apply(facts, &g_array_index(definitions, Definition, i), renamed);
     }
     for (guint i = 0; i < renamed->len; i++) {
-        facts_forget(facts, old_copy(renamed->pdata[i]));
+        facts_forget(facts, term_earlier_copy(renamed->pdata[i]));
     }
 }

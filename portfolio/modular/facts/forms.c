@@ -1,5 +1,6 @@
 #include "portfolio/modular/facts/forms.h"
 
+
 enum {
     MAX_FORM_LENGTH = 8,
     MAX_FORM_DEPTH = 12,
@@ -207,13 +208,6 @@ bool mentions_any_index(Term term) {
         variable++;
     }
     return *variable != NULL;
-}
-
-Term cell_array(Term cell) {
-    while (cell->kind == TERM_SELECT) {
-        cell = cell->arguments[0];
-    }
-    return cell->kind == TERM_VARIABLE ? cell : NULL;
 }
 
 Term any_cell(Term cell) {

@@ -3,6 +3,7 @@
 
 #include "portfolio/modular/facts/memo.h"
 #include "shared/term/interval.h"
+#include "shared/term/shapes.h"
 
 /* factor * form + constant; `form` is NULL for a constant. */
 typedef struct {
@@ -66,9 +67,6 @@ Term at_some_index(Term term);
 
 /* Whether it is an any_index or such an unknown. */
 bool is_index(Term term);
-
-/* The array variable that a cell, or a row of cells, is read from; NULL if it is no variable. */
-Term cell_array(Term cell);
 
 /* The cell of the same variable with any_index for every index. */
 Term any_cell(Term cell);

@@ -1,5 +1,7 @@
 #include "portfolio/refine/model/transition.h"
 
+#include "shared/program/queries.h"
+
 /* One thread's reading of one step. */
 typedef struct {
     const Instances *instances;
@@ -71,22 +73,13 @@ static Term id_of(const Instances *instances, unsigned slot, uint32_t index) {
                : instances_variable(instances, slot, instances->first_id[instance->origin] + index);
 }
 
-static bool results_fit(const Program *program, const Step *join, const Routine *routine) {
-    bool fit = join->result_count == 0 || join->result_count == routine->result_count;
-    for (uint32_t i = 0; fit && i < join->result_count; i++) {
-        fit = program_variable(program, join->results[i])->sort ==
-              program_variable(program, routine->results[i])->sort;
-    }
-    return fit;
-}
-
 Term transition_join_guard(const Instances *instances, unsigned thread, const Step *join,
                            unsigned joined) {
     const Program *program = &instances->program;
     const Instance *instance = &instances->slots[joined];
     if (instance->origin == NO_ID ||
         program_step(program, instance->origin)->thread_id_length != join->thread_id_length ||
-        !results_fit(program, join, program_routine(program, instance->routine))) {
+        !join_takes_results(program, join, program_routine(program, instance->routine))) {
         return term_false();
     }
     Term guard = term_true();

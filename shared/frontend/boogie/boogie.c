@@ -111,7 +111,7 @@ static const Procedure *find_entry(Unit *unit, const char *file) {
     boogie_refuse(unit, (Position){file, 1, 1}, "there is no procedure " ENTRY_NAME " with a body");
 }
 
-static int compare_ids(const void *left, const void *right) {
+static int compare_keys(const void *left, const void *right) {
     return (int)GPOINTER_TO_UINT(left) - (int)GPOINTER_TO_UINT(right);
 }
 
@@ -125,7 +125,7 @@ static void lower_unit(Unit *unit, const Procedure *entry, Program *program) {
         .routines = unit_table(unit),
         .started = unit_list(unit, NULL),
         .thread_types = unit_table(unit),
-        .assignments = unit_own(unit, g_tree_new(compare_ids), (GDestroyNotify)g_tree_unref),
+        .assignments = unit_own(unit, g_tree_new(compare_keys), (GDestroyNotify)g_tree_unref),
         .notes =
             unit_own(unit, g_array_new(false, false, sizeof(Note)), (GDestroyNotify)g_array_unref),
     };

@@ -1,6 +1,7 @@
 /* Expressions as terms. A value of an uninterpreted type is an integer; a map with several indices,
  * like a function without a body, is an array of arrays; a Boolean index is 0 or 1. */
 #include "shared/frontend/boogie/lowering.h"
+#include "shared/term/shapes.h"
 
 enum { MAX_DIMENSIONS = 32 };
 
@@ -102,13 +103,9 @@ Term lower_fixed_map(Lowering *lowering, const char *name) {
     return variable_for(lowering, name, name, sort_array_of(SORT_INTEGER), VARIABLE_SHARED);
 }
 
-static Term as_index(Term term) {
-    return term->sort == SORT_BOOLEAN ? term_choice(term, term_integer(1), term_integer(0)) : term;
-}
-
 static Term select_all(Term array, const Term *indices, unsigned count) {
     for (unsigned i = 0; i < count; i++) {
-        array = term_select(array, as_index(indices[i]));
+        array = term_select(array, term_as_integer(indices[i]));
     }
     return array;
 }
@@ -117,7 +114,7 @@ static Term store_all(Term array, const Term *indices, unsigned count, Term elem
     if (count == 0) {
         return element;
     }
-    Term index = as_index(indices[0]);
+    Term index = term_as_integer(indices[0]);
     return term_store(array, index,
                       store_all(term_select(array, index), indices + 1, count - 1, element));
 }

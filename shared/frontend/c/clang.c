@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "shared/frontend/text_file.h"
+
 /* What clang may use: enough for any real program, but not for macros that expand without end. */
 enum {
     BASE_MEMORY = 1 << 30,
@@ -73,6 +75,12 @@ static GStrv command_line(const Task *task, const char *path, bool has_appendix,
     if (task->files->len == 1) {
         g_strv_builder_add(command, "-fgnu89-inline");
     }
+    if (has_appendix) {
+        /* With "./" in front, a leading '=' does not stand for the system's root. */
+        g_autofree char *folder = g_path_get_dirname(path);
+        g_autofree char *place = g_strconcat(g_path_is_absolute(path) ? "" : "./", folder, NULL);
+        g_strv_builder_add_many(command, "-iquote", place, NULL);
+    }
     g_strv_builder_addv(command, (const char **)extra_flags);
     if (task->data_model != DATA_MODEL_HOST) {
         g_strv_builder_add(command, task->data_model == DATA_MODEL_ILP32 ? "-m32" : "-m64");
@@ -84,7 +92,8 @@ static GStrv command_line(const Task *task, const char *path, bool has_appendix,
     g_autofree char *operand =
         g_strconcat(path[0] == '-' || path[0] == '@' ? "./" : "", path, NULL);
     if (has_appendix) {
-        g_strv_builder_add_many(command, "-include", operand, "-x", "c", "-", NULL);
+        /* For "-", clang would look for the file's own headers in the current folder first. */
+        g_strv_builder_add_many(command, "-x", "c", "/dev/stdin", NULL);
     } else {
         g_strv_builder_add_many(command, "-x", is_preprocessed ? "cpp-output" : "c", operand, NULL);
     }
@@ -207,6 +216,13 @@ static int file_holding(const char *text) {
     return file;
 }
 
+/* clang's -include would paste the path into a directive, where a quote ends it. */
+static char *followed_by(const char *path, const char *appendix, GError **error) {
+    g_autofree char *text = text_file_read(path, error);
+    g_autofree char *name = g_strescape(path, NULL);
+    return text == NULL ? NULL : g_strdup_printf("#line 1 \"%s\"\n%s\n\n%s", name, text, appendix);
+}
+
 /* clang takes a tenth of its time to exit. It reports every error before the bitcode ends, so if it
  * has said nothing by then, it has succeeded. */
 static GByteArray *run(GStrv command, const char *path, int input, int messages, GPid *exiting,
@@ -227,8 +243,12 @@ GByteArray *clang_compile(const Task *task, const char *path, const char *append
                           GStrv extra_flags, GArray *warnings, GPid *exiting, GError **error) {
     clang_await(exiting);
     g_auto(GStrv) command = command_line(task, path, appendix != NULL, extra_flags);
+    g_autofree char *source = appendix != NULL ? followed_by(path, appendix, error) : g_strdup("");
+    if (source == NULL) {
+        return NULL;
+    }
     /* Files in memory: nothing is left behind, however the run ends. */
-    int input = file_holding(appendix != NULL ? appendix : "");
+    int input = file_holding(source);
     int messages = memfd_create("messages", MFD_CLOEXEC);
     GByteArray *bitcode = NULL;
     if (input < 0 || messages < 0) {
