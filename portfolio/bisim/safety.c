@@ -2,8 +2,8 @@
 
 #include "portfolio/modular/settle.h"
 #include "portfolio/termination/rewrite.h"
-#include "shared/simplify/simplify.h"
 #include "shared/program/queries.h"
+#include "shared/simplify/simplify.h"
 
 static bool may_race(const Program *program) {
     if (!program_has_step(program, STEP_ACCESS)) {

@@ -6,8 +6,8 @@
 
 #include "portfolio/modular/facts/forms.h"
 #include "shared/program/arrivals.h"
-#include "shared/simplify/edit.h"
 #include "shared/program/queries.h"
+#include "shared/simplify/edit.h"
 
 enum { MAX_LOOK_BACK = 8 };
 

@@ -4,8 +4,8 @@
 #include "portfolio/termination/compact.h"
 #include "portfolio/termination/rewrite.h"
 #include "portfolio/termination/turn.h"
-#include "shared/simplify/sharing.h"
 #include "shared/program/queries.h"
+#include "shared/simplify/sharing.h"
 
 enum { MAX_LINKS = 3000000, MAX_CHOSEN_INPUTS = 3, MAX_INPUT_VALUES = 4 };
 
@@ -303,10 +303,9 @@ Graph *product_build(const Program *program, TrackingLevel level, const char **r
     }
     g_auto(Tracking) tracking = tracking_new(program, level);
     Liveness *liveness = liveness_new(program);
-    bool is_reduced = program->properties == PROPERTY_TERMINATION &&
-                      program->temporal.formula == NULL &&
-                      program->temporal.fairness == FAIRNESS_NONE &&
-                      program_has_step(program, STEP_CREATE);
+    bool is_reduced =
+        program->properties == PROPERTY_TERMINATION && program->temporal.formula == NULL &&
+        program->temporal.fairness == FAIRNESS_NONE && program_has_step(program, STEP_CREATE);
     g_autoptr(Sharing) sharing = is_reduced ? sharing_new(program) : NULL;
     Graph *graph = NULL;
     do {

@@ -12,8 +12,7 @@ Recursion *recursion_new(const Program *program) {
     *recursion =
         (Recursion){program, rewrite_begin(program), g_array_new(false, false, sizeof(Call))};
     g_array_set_clear_func(recursion->calls, (GDestroyNotify)call_clear);
-    bool is_watched =
-        program->temporal.formula != NULL || program_has_step(program, STEP_CREATE);
+    bool is_watched = program->temporal.formula != NULL || program_has_step(program, STEP_CREATE);
     Liveness *liveness = liveness_new(program);
     bool is_hidden = true;
     for (StepId id = 0; id < program->steps->len; id++) {

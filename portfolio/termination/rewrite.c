@@ -17,4 +17,3 @@ Term rewrite_add_twin(Program *program, VariableId model, VariableKind kind, Rou
     twin.role = ROLE_NONE;
     return program_term(program, program_add_variable(program, &twin));
 }
-

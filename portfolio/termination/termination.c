@@ -41,8 +41,7 @@ static const char *refusal(const Strategy *strategy) {
 
 static void propose(const Program *program, GPtrArray *specs) {
     bool has_formula = program != NULL && (program->properties & PROPERTY_LTL);
-    bool has_threads =
-        program == NULL || (program_has_step_of_kind(program, STEP_CREATE) && !has_formula);
+    bool has_threads = program == NULL || (program_has_step(program, STEP_CREATE) && !has_formula);
     g_ptr_array_add(specs, g_strdup("track=few,threads=together"));
     if (has_threads) {
         g_ptr_array_add(specs, g_strdup("track=few,threads=agreed"));

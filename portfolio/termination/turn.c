@@ -40,8 +40,8 @@ Term node_can_join(const Graph *graph, const GraphNode *node, uint32_t slot, con
             join->thread_id_length) {
         return term_false();
     }
-    Term can =
-        term_boolean(join_takes_results(program, join, program_routine(program, location->routine)));
+    Term can = term_boolean(
+        join_takes_results(program, join, program_routine(program, location->routine)));
     for (uint32_t i = 0; i < join->thread_id_length; i++) {
         Term own = node_fold(node, graph_id_part(graph, partner, i));
         Term awaited = graph_read(graph, node, slot, join->thread_id[i]);

@@ -77,4 +77,3 @@ const char *terms_from_json(const json_t *json, const Program *program, GPtrArra
     }
     return fault;
 }
-

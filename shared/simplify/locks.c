@@ -1,7 +1,7 @@
 #include "shared/simplify/locks.h"
 
-#include "shared/simplify/edit.h"
 #include "shared/program/queries.h"
+#include "shared/simplify/edit.h"
 
 /* The shared variable that `literal` says to be 0 or false, or NO_ID. */
 static VariableId found_free(const Program *program, Term literal) {

@@ -1,8 +1,8 @@
 /* A variable is needed if a guard, a probe or a thread's id reads it, or if it flows into one that
  * is needed. Nothing else bears on which steps can be taken, or on which states are bad. */
+#include "shared/program/queries.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/passes.h"
-#include "shared/program/queries.h"
 
 /* A term whose value flows into a variable. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Steps that do nothing, or nothing that matters. */
+#include "shared/program/queries.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/passes.h"
-#include "shared/program/queries.h"
 
 static bool has_no_effect(const Step *step) {
     return step->kind == STEP_MOVE && step->assignment_count == 0 && step->call == 0;

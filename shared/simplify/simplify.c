@@ -1,9 +1,9 @@
 /* The passes feed one another, so they are repeated while that pays. */
 #include "shared/simplify/simplify.h"
 
+#include "shared/program/queries.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/passes.h"
-#include "shared/program/queries.h"
 
 enum { MAX_ROUNDS = 12 };
 

@@ -1,10 +1,10 @@
 /* A *tally* is a shared integer that steps outside loops raise or lower by constants, and that
  * nothing else writes. Each thread takes such a step at most once, so if the creates are outside
  * loops too, all changes together are bounded. Intervals alone would let it grow to an overflow. */
+#include "shared/program/queries.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/passes.h"
 #include "shared/term/interval.h"
-#include "shared/program/queries.h"
 
 /* Counts stop at MANY, which stands for any number. */
 enum { MANY = 1 << 20, NOT_COUNTED = -1 };

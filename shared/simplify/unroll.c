@@ -2,9 +2,9 @@
  * pays if it makes threads, objects or array cells known by constants. A run through the copies is
  * a run through the loop, step for step. */
 #include "shared/program/arrivals.h"
+#include "shared/program/queries.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/passes.h"
-#include "shared/program/queries.h"
 
 enum {
     MAX_THREAD_ROUNDS = 128,

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/term/node.h"
 #include "shared/system/hash.h"
+#include "shared/term/node.h"
 
 enum { ARENA_BYTES = 1 << 20, FIRST_TABLE_SIZE = 1 << 12, CACHED_INTEGERS = 256 };
 
@@ -45,7 +45,7 @@ static uint64_t mix_number(uint64_t hash, Number number) {
 
 static uint64_t shape_hash(Term shape) {
     uint64_t hash = hash_mix(1, (uint64_t)shape->kind << 24U | (uint64_t)shape->sort << 16U |
-                               (uint64_t)shape->width << 8U | shape->is_signed);
+                                    (uint64_t)shape->width << 8U | shape->is_signed);
     if (shape->kind == TERM_VARIABLE) {
         hash = hash_mix(hash, (uint64_t)shape->symbol.variable << 32U | shape->symbol.owner);
         return hash_mix(hash, shape->symbol.version);

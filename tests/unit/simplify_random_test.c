@@ -10,13 +10,13 @@
 #include <cmocka.h>
 
 #include "shared/message/codec.h"
+#include "shared/program/queries.h"
 #include "shared/run/replay.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/simplify.h"
 #include "tests/support/draft.h"
 #include "tests/support/generator.h"
 #include "tests/support/oracle.h"
-#include "shared/program/queries.h"
 
 enum { MAX_STATES = 4 * GENERATED_STATES, MAX_TAGS = 1024 };
 

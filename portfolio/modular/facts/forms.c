@@ -1,6 +1,5 @@
 #include "portfolio/modular/facts/forms.h"
 
-
 enum {
     MAX_FORM_LENGTH = 8,
     MAX_FORM_DEPTH = 12,
