@@ -8,8 +8,6 @@
 static const double REPORT_PERIOD_S = 1;
 static const double REPORTS_PER_CPU_LIMIT = 50;
 static const double CERTIFICATE_PATIENCE_S = 2;
-static const double JUDGING_GRACE_S =
-    1; /* a limit does not cut off a counterexample's last check */
 
 static uint32_t last_id;
 
@@ -62,7 +60,7 @@ void run_tell(const Run *run, uint32_t worker, MessageKind kind, json_t *body) {
     run->network->send(run->network, worker, frame);
 }
 
-static bool is_answered(const Run *run) {
+bool run_is_answered(const Run *run) {
     return answer_at(&run->answers, run->answers.current)->conclusion != NULL;
 }
 
@@ -73,9 +71,7 @@ static void tell_all_to_leave(const Run *run) {
     }
 }
 
-/* Ends the run with this answer to the current question, whatever is still open. Takes over
- * `conclusion`. The first one stands. */
-static void conclude(Run *run, json_t *conclusion) {
+void run_conclude(Run *run, json_t *conclusion) {
     if (run_is_concluded(run)) {
         json_decref(conclusion);
         return;
@@ -87,13 +83,12 @@ static void conclude(Run *run, json_t *conclusion) {
     tell_all_to_leave(run);
 }
 
-/* Likewise, but if other questions still matter, run_keep_time goes on to the next. */
-static void answer(Run *run, json_t *conclusion) {
+void run_answer(Run *run, json_t *conclusion) {
     g_autoptr(json_t) own = conclusion;
-    if (!is_answered(run)) {
+    if (!run_is_answered(run)) {
         answers_record(&run->answers, json_incref(conclusion), run->winner);
         if (answers_are_complete(&run->answers)) {
-            conclude(run, g_steal_pointer(&own));
+            run_conclude(run, g_steal_pointer(&own));
         }
     }
 }
@@ -117,13 +112,14 @@ static void consult_clerk(Run *run) {
 }
 
 static bool needs_clerk(const Run *run) {
-    return !is_answered(run) && (run->dealer == NULL || run->claim != NULL);
+    return !run_is_answered(run) && (run->dealer == NULL || run->claim != NULL);
 }
 
 /* While a claim is being judged, idle workers stay idle: the clerk can use their processors. */
 static void carry_on(Run *run) {
     if (run_is_searching(run) && !dealer_deal(run->dealer)) {
-        answer(run, run->is_proved ? json_incref(run->if_proved) : run_explain_unknown(run, NULL));
+        run_answer(run,
+                   run->is_proved ? json_incref(run->if_proved) : run_explain_unknown(run, NULL));
     }
 }
 
@@ -160,7 +156,7 @@ void run_add_worker(Run *run, uint32_t worker) {
 }
 
 /* A worker obeys in order, so it can be told to leave and to join again at once. */
-static void start_next_turn(Run *run) {
+void run_start_next_turn(Run *run) {
     tell_all_to_leave(run);
     forget_question(run);
     answers_advance(&run->answers);
@@ -191,7 +187,7 @@ static void report_disagreement(Run *run, const char *prover, const char *refute
     (void)fputs(text, stderr);
     g_autoptr(json_t) conclusion =
         conclusion_unknown("internal error: two verdicts disagree", text);
-    conclude(run, json_incref(conclusion));
+    run_conclude(run, json_incref(conclusion));
     json_object_update(run->conclusion, conclusion);
 }
 
@@ -223,7 +219,7 @@ void run_take_verdict(Run *run, json_t *winner, json_t *schedule) {
         if (!run->is_proved) {
             consult_clerk(run);
         } else if (!wants_better_proof(run, winner)) {
-            answer(run, json_incref(run->if_proved));
+            run_answer(run, json_incref(run->if_proved));
         }
     }
 }
@@ -233,14 +229,14 @@ static void hear_prepared(Run *run, const json_t *body) {
     run->if_proved = json_incref(json_object_get(body, "if_proved"));
     run->dealer = run->if_proved != NULL ? dealer_new(run, body) : NULL;
     if (run->dealer == NULL) {
-        conclude(run, conclusion_unknown("internal error: a malformed frame", NULL));
+        run_conclude(run, conclusion_unknown("internal error: a malformed frame", NULL));
     }
 }
 
 static void hear_conclusion(Run *run, json_t *body) {
     const char *rejection = json_get_text(body, "rejection", NULL);
     if (rejection == NULL) {
-        answer(run, json_incref(body));
+        run_answer(run, json_incref(body));
         return;
     }
     g_autofree char *reason =
@@ -258,7 +254,7 @@ static void hear_clerk(Run *run, const Message *message) {
         run->clerk = NULL;
         if (needs_clerk(run)) {
             run_note_setback(run, "the front end", json_get_text(message->body, "reason", "lost"));
-            answer(run, run_explain_unknown(run, NULL));
+            run_answer(run, run_explain_unknown(run, NULL));
         }
     } else if (message->kind == MESSAGE_CONCLUSION && needs_clerk(run)) {
         hear_conclusion(run, message->body);
@@ -282,7 +278,7 @@ static void see_off(Run *run, Member *member) {
     run->clerk = run->clerk == member ? NULL : run->clerk;
     if (run->present == 0) {
         run->was_cut_off = true;
-        conclude(run, conclusion_unknown("all workers were lost", NULL));
+        run_conclude(run, conclusion_unknown("all workers were lost", NULL));
     } else if (run->clerk == NULL && needs_clerk(run)) {
         consult_clerk(run);
     }
@@ -340,47 +336,10 @@ void run_hear(Run *run, uint32_t worker, const Message *message) {
     carry_on(run);
 }
 
-/* Neither the clerk's reading nor its judging is cut short. */
-static double turn_left_s(const Run *run) {
-    double turn_s = answers_turn_s(&run->answers, run->deadline_s - run->turn_start_s);
-    return run_is_searching(run) ? run->turn_start_s + turn_s - clock_s() : INFINITY;
-}
-
-static bool is_out_of_cpu(const Run *run) {
-    return run->options->cpu_limit_s > 0 && run->cpu_s >= run->options->cpu_limit_s;
-}
-
-/* No limit takes a proof away; it only ends the wait for a better one. */
-static double patience_left_s(const Run *run) {
-    if (!run->is_proved || is_answered(run)) {
-        return INFINITY;
-    }
-    double left_s = fmin(run->patience_end_s, run->deadline_s) - clock_s();
-    return is_out_of_cpu(run) ? 0 : fmin(left_s, turn_left_s(run));
-}
-
-double run_keep_time(Run *run) {
-    if (patience_left_s(run) <= 0) {
-        answer(run, json_incref(run->if_proved));
-    }
-    bool is_turn_over = !run->is_proved && turn_left_s(run) <= 0 && clock_s() < run->deadline_s;
-    if (!run_is_concluded(run) && (is_answered(run) || is_turn_over)) {
-        start_next_turn(run);
-    }
-    double left_s = run->deadline_s + (run->claim != NULL ? JUDGING_GRACE_S : 0) - clock_s();
-    bool is_late = left_s <= 0 || (run->claim == NULL && is_out_of_cpu(run));
-    if (is_late && !run->is_proved && !run_is_concluded(run)) {
-        conclude(run, run_explain_unknown(run, "timeout"));
-    }
-    return run_is_concluded(run)
-               ? INFINITY
-               : fmax(0, fmin(fmin(left_s, patience_left_s(run)), turn_left_s(run)));
-}
-
 void run_interrupt(Run *run) {
     if (!run_is_concluded(run)) {
         run->was_cut_off = true;
-        conclude(run, conclusion_unknown("interrupted", NULL));
+        run_conclude(run, conclusion_unknown("interrupted", NULL));
     }
 }
 
@@ -392,5 +351,5 @@ const json_t *run_conclusion(const Run *run) { return run->conclusion; }
 const Answers *run_answers(const Run *run) { return &run->answers; }
 
 bool run_is_searching(const Run *run) {
-    return run->dealer != NULL && run->claim == NULL && !is_answered(run);
+    return run->dealer != NULL && run->claim == NULL && !run_is_answered(run);
 }

@@ -63,6 +63,19 @@ static inline const Seat *run_seat(const Run *run, uint32_t worker) {
 /* Takes over `body`. */
 void run_tell(const Run *run, uint32_t worker, MessageKind kind, json_t *body);
 
+/* Whether the current question has its answer. */
+bool run_is_answered(const Run *run);
+
+/* Ends the run with this answer to the current question, whatever is still open. Takes over
+ * `conclusion`. The first one stands. */
+void run_conclude(Run *run, json_t *conclusion);
+
+/* Likewise, but if other questions still matter, run_keep_time goes on to the next. */
+void run_answer(Run *run, json_t *conclusion);
+
+/* Sets all workers to the next question that is open. */
+void run_start_next_turn(Run *run);
+
 void run_note_setback(Run *run, const char *strategy, const char *reason);
 
 /* A search has proved the program (`schedule` is NULL) or refuted it. Takes over `winner`. */

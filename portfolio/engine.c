@@ -1,14 +1,18 @@
 #include "portfolio/engine.h"
 
-#include "portfolio/bisim/bisim.h"
-#include "portfolio/explore/explore.h"
-#include "portfolio/graphs/graphs.h"
-#include "portfolio/horn/horn.h"
-#include "portfolio/modular/engine.h"
-#include "portfolio/refine/refine.h"
-#include "portfolio/termination/termination.h"
+/* A row names an Engine that some file below portfolio/ defines. */
+#define ENGINES(ROW)                                                                               \
+    ROW(modular_engine)                                                                            \
+    ROW(explore_engine)                                                                            \
+    ROW(refine_engine)                                                                             \
+    ROW(horn_engine)                                                                               \
+    ROW(bisim_engine)                                                                              \
+    ROW(termination_engine)                                                                        \
+    ROW(graphs_engine)
 
-const Engine *const engines[] = {
-    &modular_engine, &explore_engine,     &refine_engine, &horn_engine,
-    &bisim_engine,   &termination_engine, &graphs_engine, NULL,
-};
+#define DECLARATION(name) extern const Engine name;
+#define ADDRESS(name) &(name),
+
+ENGINES(DECLARATION)
+
+const Engine *const engines[] = {ENGINES(ADDRESS) NULL};
