@@ -70,8 +70,19 @@ static void propose(const Program *program, GPtrArray *specs) {
     }
 }
 
+static bool has_open_probe(const Program *program) {
+    for (StepId id = 0; id < program->steps->len; id++) {
+        const Step *step = program_step(program, id);
+        if ((step->kind == STEP_FAIL || step->kind == STEP_ACCESS) && !term_is_false(step->guard)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* NULL, with `reason` set, if clauses cannot prove the program. */
-static Encoding *encode(const Program *program, const Strategy *strategy, const char **reason) {
+static Encoding *encode(const Program *program, const Strategy *strategy, bool is_for_certificate,
+                        const char **reason) {
     /* A deadlock concerns all threads at once, so no view can rule it out. */
     if (modular_may_deadlock(program)) {
         *reason = "incomplete: a deadlock is not ruled out";
@@ -87,7 +98,9 @@ static Encoding *encode(const Program *program, const Strategy *strategy, const 
                        .has_counters = ghosts == GHOSTS_COUNTERS || ghosts == GHOSTS_BOTH,
                        .has_sleep_sets = ghosts == GHOSTS_SLEEP || ghosts == GHOSTS_BOTH};
     *reason = "incomplete: too many Horn clauses";
-    return encoding_new(program_relax(copy), shape);
+    /* A certificate with nothing left to prove would only pass engine=modular's word on. */
+    bool is_empty = is_for_certificate && !has_open_probe(copy);
+    return encoding_new(program_relax(is_empty ? program : copy), shape);
 }
 
 static bool solve(const Encoding *encoding, unsigned method, Term *meanings) {
@@ -113,7 +126,7 @@ static char *describe(const Encoding *encoding, const Term *meanings) {
 
 static Outcome search(const Program *program, const Strategy *strategy, Port *port) {
     const char *reason = NULL;
-    g_autoptr(Encoding) encoding = encode(program, strategy, &reason);
+    g_autoptr(Encoding) encoding = encode(program, strategy, port->wants_certificate, &reason);
     if (encoding == NULL) {
         return (Outcome){.reason = reason};
     }
@@ -135,7 +148,7 @@ static Outcome search(const Program *program, const Strategy *strategy, Port *po
 
 static const char *check(const Program *program, const Strategy *strategy, const json_t *proof) {
     const char *reason = NULL;
-    g_autoptr(Encoding) encoding = encode(program, strategy, &reason);
+    g_autoptr(Encoding) encoding = encode(program, strategy, true, &reason);
     if (encoding == NULL) {
         return reason;
     }
@@ -157,5 +170,5 @@ const Engine horn_engine = {
     .search = search,
     .check = check,
     .checking = "confirms by Z3 that the invariants satisfy each clause, and trusts engine=modular "
-                "for deadlock and, with probes=open, for the checks that it settles",
+                "for deadlock and, with probes=open, for some of the checks",
 };
