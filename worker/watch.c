@@ -20,8 +20,9 @@ static uint64_t memory_limit(const Shift *shift) {
     static uint64_t default_bytes;
     if (shift->memory_bytes == 0 && default_bytes == 0) {
         uint64_t machine_bytes = machine_memory_bytes();
-uint64_t granted_bytes = launcher_memory_bytes();
-default_bytes = (uint64_t)(DEFAULT_MEMORY_SHARE * (double)MIN(machine_bytes, granted_bytes));
+        uint64_t granted_bytes = launcher_memory_bytes();
+        default_bytes =
+            (uint64_t)(DEFAULT_MEMORY_SHARE * (double)MIN(machine_bytes, granted_bytes));
     }
     return shift->memory_bytes != 0 ? shift->memory_bytes : default_bytes;
 }

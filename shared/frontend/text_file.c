@@ -50,7 +50,7 @@ char *text_file_read(const char *path, GError **error) {
         return NULL;
     }
     size_t start = g_str_has_prefix(bytes, utf8_mark) ? strlen(utf8_mark) : 0;
-return with_plain_line_ends(g_strdup(bytes + start));
+    return with_plain_line_ends(g_strdup(bytes + start));
 }
 
 gboolean path_has_suffix(const char *path, const char *suffix) {

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Every command that the README or a page of docs/ shows works, and every link leads somewhere.
 # Commands run in order, in a fresh folder for each page, with a private Slurm and four ranks.
+# Those for CMake (see install.sh) and BenchExec are left out.
 if [[ ${1:-} != --in-cluster ]]; then
   exec "$(dirname "$0")/../../slurm/local-cluster" bash "$0" --in-cluster
 fi

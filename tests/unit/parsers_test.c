@@ -62,6 +62,7 @@ static GBytes *mutant_of(GBytes *sample, GRand *random) {
 static void survives_mutants(void **state) {
     const Parser *parser = *state;
     g_autoptr(GPtrArray) samples = parser_samples(parser);
+    g_assert(samples->len > 0);
     for (unsigned i = 0; i < samples->len; i++) {
         assert_true(parser->read(samples->pdata[i]));
     }
