@@ -16,8 +16,13 @@ typedef struct {
     uint32_t *values;
 } Groups;
 
+/* Once a rough answer has this many pairs, it lists no more locals that are live this widely. */
+enum { ROUGH_PAIRS = 1000000, ROUGH_SPAN = 256 };
+
 struct Liveness {
-    Groups locals; /* by location */
+    Groups locals;       /* by location */
+    bool *is_everywhere; /* by variable */
+    uint32_t variable_count;
 };
 
 static GArray *pairs_new(void) { return g_array_new(FALSE, FALSE, sizeof(Pair)); }
@@ -114,12 +119,14 @@ static void make_live(Spread *spread, LocationId location, VariableId local) {
     }
 }
 
-static void spread_local(Spread *spread, const Groups *uses, VariableId local) {
-    guint next = spread->live->len;
+/* False, and no pairs, if the local is live too widely. */
+static bool spread_local(Spread *spread, const Groups *uses, VariableId local, bool is_rough) {
+    guint first = spread->live->len;
+    guint end = is_rough && first >= ROUGH_PAIRS ? first + ROUGH_SPAN : G_MAXUINT;
     for (uint32_t i = uses->start[local]; i < uses->start[local + 1]; i++) {
         make_live(spread, uses->values[i], local);
     }
-    for (; next < spread->live->len; next++) {
+    for (guint next = first; next < spread->live->len && next < end; next++) {
         const uint32_t *start =
             &spread->arrivals.start[g_array_index(spread->live, Pair, next).key];
         for (uint32_t i = start[0]; i < start[1]; i++) {
@@ -129,31 +136,45 @@ static void spread_local(Spread *spread, const Groups *uses, VariableId local) {
             }
         }
     }
+    if (spread->live->len > end) {
+        g_array_set_size(spread->live, first);
+        return false;
+    }
+    return true;
 }
 
-static Liveness *find_live(const Program *program, bool with_roles) {
+static Liveness *find_live(const Program *program, bool with_roles, bool is_rough) {
+    Liveness *liveness = g_new(Liveness, 1);
+    liveness->is_everywhere = g_new0(bool, program->variables->len);
+    liveness->variable_count = program->variables->len;
     g_autofree VariableId *last_live = g_new0(VariableId, program->locations->len);
     Spread spread = {program, steps_by_target(program), last_live, pairs_new()};
     Groups uses = uses_by_variable(program, with_roles);
     for (VariableId id = 0; id < program->variables->len; id++) {
         if (program_variable(program, id)->kind == VARIABLE_LOCAL) {
-            spread_local(&spread, &uses, id);
+            liveness->is_everywhere[id] = !spread_local(&spread, &uses, id, is_rough);
         }
     }
     groups_free(uses);
     groups_free(spread.arrivals);
-    Liveness *liveness = g_new(Liveness, 1);
     liveness->locals = group_pairs(spread.live, program->locations->len);
     return liveness;
 }
 
-Liveness *liveness_new(const Program *program) { return find_live(program, true); }
+Liveness *liveness_new(const Program *program) { return find_live(program, true, false); }
 
-Liveness *liveness_new_without_roles(const Program *program) { return find_live(program, false); }
+Liveness *liveness_new_without_roles(const Program *program) {
+    return find_live(program, false, false);
+}
+
+Liveness *liveness_new_rough(const Program *program, bool with_roles) {
+    return find_live(program, with_roles, true);
+}
 
 void liveness_free(Liveness *liveness) {
     if (liveness != NULL) {
         groups_free(liveness->locals);
+        g_free(liveness->is_everywhere);
         g_free(liveness);
     }
 }
@@ -164,8 +185,12 @@ const VariableId *liveness_at(const Liveness *liveness, LocationId location, uin
     return &liveness->locals.values[start[0]];
 }
 
+bool liveness_is_everywhere(const Liveness *liveness, VariableId local) {
+    return local < liveness->variable_count && liveness->is_everywhere[local];
+}
+
 bool liveness_has(const Liveness *liveness, LocationId location, VariableId local) {
     uint32_t count = 0;
     const VariableId *locals = liveness_at(liveness, location, &count);
-    return contains(locals, count, local);
+    return contains(locals, count, local) || liveness_is_everywhere(liveness, local);
 }

@@ -41,9 +41,9 @@ static int compare_footprints(const void *left, const void *right) {
     Number keys[2][KEY_COUNT];
     for (unsigned i = 0; i < 2; i++) {
         const Footprint *own = both[i];
-        Number key[KEY_COUNT] = {own->region,         !own->is_write,       own->is_atomic,
-                                 own->situation.like, own->situation.locks, own->objects.low,
-                                 own->objects.high,   own->bytes.low,       own->bytes.high};
+        Number key[KEY_COUNT] = {own->region,         !own->is_write,           own->is_atomic,
+                                 own->situation.like, own->situation.locks->id, own->objects.low,
+                                 own->objects.high,   own->bytes.low,           own->bytes.high};
         memcpy(keys[i], key, sizeof key);
     }
     for (unsigned i = 0; i < KEY_COUNT; i++) {

@@ -108,7 +108,7 @@ Program *compact_program(const Program *old) {
     g_autofree VariableId *variables = g_new(VariableId, old->variables->len + 1);
     memset(routines, 0xFF, old->routines->len * sizeof(RoutineId));
     memset(variables, 0xFF, old->variables->len * sizeof(VariableId));
-    Liveness *liveness = liveness_new(old);
+    Liveness *liveness = liveness_new_rough(old, true);
     Compactor compactor = {old, program_new_like(old), routines, variables, liveness, NULL};
     mark_used(&compactor);
     copy_variables_and_routines(&compactor);

@@ -270,7 +270,7 @@ void forward_definitions(Program *program) {
     g_autofree Equations *at = g_new0(Equations, program->locations->len);
     g_autoptr(GHashTable) loop_writes = g_hash_table_new(NULL, NULL);
     g_autofree LocationId *loop_entry = g_new0(LocationId, program->locations->len + 1);
-    Forwarder forwarder = {program, order,       sharing,   liveness_new_without_roles(program),
+    Forwarder forwarder = {program, order,       sharing,   liveness_new_rough(program, false),
                            at,      loop_writes, loop_entry};
     survey_loops(&forwarder);
     disinherit_late_children(&forwarder);

@@ -57,6 +57,8 @@ Landmarks *landmarks_new(const Program *program) {
             if (value->kind == TERM_MOD || value->kind == TERM_BIT_AND) {
                 add(landmarks, step->assignments[i].variable, value->low);
                 add(landmarks, step->assignments[i].variable, value->high);
+            } else if (value->kind == TERM_CHOICE) {
+                term_walk(value->arguments[0], is_logical, add_comparison, landmarks);
             }
         }
     }

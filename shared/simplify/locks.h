@@ -6,14 +6,12 @@
 #pragma once
 
 #include "shared/program/overlap.h"
-
-/* One bit for each lock. Locks past the 64th are treated as plain variables. */
-typedef uint64_t LockSet;
+#include "shared/simplify/lock_set.h"
 
 typedef struct {
     const Program *program;
-    LockSet *of_variable; /* by variable: its bit, or 0 */
-    LockSet *held;        /* by location: on every path */
+    bool *is_lock; /* by variable */
+    LockSet *held; /* by location: on every path */
 } Locks;
 
 /* `alike` maps each location to one that overlap_is_alike to it. */

@@ -12,12 +12,12 @@ enum {
     MAX_PARTNERS = 8,
     /* Outside atomic sections, a path ends at these sizes. */
     MAX_NOTES = 100,
+    MAX_UNITED_NOTES = 4 * MAX_NOTES,
     MAX_VALUES = 300,
     MAX_DEPTH = 100,
 };
 
 typedef struct {
-
     Program *program;
     Program output; /* the same, but for the steps */
     Movers movers;
@@ -78,7 +78,8 @@ static bool differ_in_one_value(const Path *first, const Path *second) {
 static bool may_unite(const Merger *merger, const Path *first, const Path *second, LocationId at,
                       bool is_crowded) {
     if (first->root != second->root || first->is_spurious != second->is_spurious ||
-        first->guess != second->guess || first->create != NULL || second->create != NULL) {
+        first->guess != second->guess || first->create != NULL || second->create != NULL ||
+        (first->note_count + second->note_count > MAX_UNITED_NOTES && !is_atomic(merger, at))) {
         return false;
     }
     bool are_locked = first->phase == PHASE_LOCKING && second->phase == PHASE_LOCKING;
@@ -278,7 +279,7 @@ void merge_steps(Program *program) {
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
     g_autofree GArray **arrivals = g_new0(GArray *, program->locations->len);
     g_autofree bool *starts_in_section = g_new0(bool, program->routines->len);
-    Liveness *liveness = liveness_new_without_roles(program);
+    Liveness *liveness = liveness_new_rough(program, false);
     Merger merger = {.program = program,
                      .output = *program,
                      .movers = {program, sharing},

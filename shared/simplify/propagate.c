@@ -1,5 +1,6 @@
 /* The ranges hold in every state that a run can reach, so a term may be replaced by one that equals
  * it within them. What a step does matters only where its guard and `defined` hold. */
+#include "shared/simplify/cases.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/guards.h"
 #include "shared/simplify/passes.h"
@@ -25,7 +26,9 @@ static void drop_idle_assignments(const Program *program, Step *step, Valuation 
 }
 
 static void simplify_step(const Program *program, Step *step, Valuation *valuation) {
-    Term guard = valuation_impose(valuation, guard_without_redundancy(step->guard, valuation));
+    Term guard = guard_without_redundancy(step->guard, valuation);
+    Interval truth = range_by_cases(valuation, guard);
+    guard = valuation_impose(valuation, interval_is_point(truth) ? term_boolean(truth.low) : guard);
     Term defined = valuation_impose(valuation, step->defined);
     if (term_is_false(guard) || term_is_false(defined)) {
         step->guard = term_false();

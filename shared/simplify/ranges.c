@@ -4,14 +4,15 @@
 #include "shared/simplify/ranges.h"
 
 #include "shared/program/liveness.h"
+#include "shared/simplify/cases.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/landmarks.h"
+#include "shared/simplify/preset.h"
 #include "shared/simplify/sharing.h"
 
 enum {
-    /* Ranges for locations times variables. Variables beyond this have one range for all. */
+    /* Ranges for locations times shared variables. Variables beyond this have one range for all. */
     MAX_SHARED_CELLS = 200000,
-    MAX_LOCAL_CELLS = 1000000,
     /* Growth round a loop is first taken as it is, then up to landmarks, then without bound. */
     EXACT_ROUNDS = 2,
     LANDMARK_ROUNDS = 12,
@@ -39,13 +40,14 @@ typedef struct {
 
 struct Ranges {
     const Program *program;
-    bool trusts_variables, follows_locals;
+    bool trusts_variables;
     Order order;
     Sharing *sharing;
     Liveness *liveness;
     Landmarks *landmarks;
     Valuation *valuation;
     Tracked *variables;
+    bool *is_preset;
     GArray *shared; /* VariableId, by slot */
     State *states;  /* by location */
     LocationId at;
@@ -65,11 +67,6 @@ static Interval clamp(const Ranges *ranges, VariableId id, Interval range) {
     return (ranges->trusts_variables || is_boolean) && !interval_is_empty(both) ? both : range;
 }
 
-static const VariableId *followed_locals(const Ranges *ranges, LocationId at, uint32_t *count) {
-    *count = 0;
-    return ranges->follows_locals ? liveness_at(ranges->liveness, at, count) : NULL;
-}
-
 static Interval read_range(VariableId id, const void *context) {
     const Ranges *ranges = context;
     const Tracked *variable = &ranges->variables[id];
@@ -79,7 +76,7 @@ static Interval read_range(VariableId id, const void *context) {
         return interval_is_empty(range) ? interval_everything() : range;
     }
     uint32_t count = 0;
-    const VariableId *locals = followed_locals(ranges, ranges->at, &count);
+    const VariableId *locals = liveness_at(ranges->liveness, ranges->at, &count);
     uint32_t index = find_id(locals, count, id);
     return index != NO_ID ? cells[ranges->shared->len + index] : interval_everything();
 }
@@ -127,7 +124,7 @@ static Interval range_kept(Ranges *ranges, VariableId id) {
 static void arrive(Ranges *ranges, LocationId to, bool is_new_thread) {
     State *state = &ranges->states[to];
     uint32_t local_count = 0;
-    const VariableId *locals = followed_locals(ranges, to, &local_count);
+    const VariableId *locals = liveness_at(ranges->liveness, to, &local_count);
     uint32_t shared_count = ranges->shared->len;
     bool is_first = !state->is_reached;
     bool goes_back = !is_first && ranges->order.rank[to] <= ranges->order.rank[ranges->at];
@@ -182,10 +179,33 @@ static void cover_assignments(Ranges *ranges, const Step *probe) {
     }
 }
 
+/* As in `x := x < 10 ? x + 1 : x`, a variable may be kept in bounds by a test of itself. */
+static bool tests_itself(const Ranges *ranges, Assignment assignment) {
+    Term value = assignment.value;
+    return value->kind == TERM_CHOICE && value->sort == SORT_INTEGER &&
+           term_mentions(value->arguments[0], ranges->variables[assignment.variable].term);
+}
+
+static Interval range_assigned(Ranges *ranges, Assignment assignment) {
+    return tests_itself(ranges, assignment) ? range_by_cases(ranges->valuation, assignment.value)
+                                            : valuation_range(ranges->valuation, assignment.value);
+}
+
+/* A guard that puts such a value out of bounds must be refuted before it is assumed. */
+static bool may_be_taken(Ranges *ranges, const Step *step) {
+    bool needs_cases = false;
+    for (uint32_t i = 0; i < step->assignment_count; i++) {
+        needs_cases |= tests_itself(ranges, step->assignments[i]);
+    }
+    Valuation *valuation = ranges->valuation;
+    return (!needs_cases || range_by_cases(valuation, step->guard).high == 1) &&
+           valuation_assume(valuation, step->guard) && valuation_assume(valuation, step->defined);
+}
+
 static void take_step(Ranges *ranges, const Step *step) {
     Valuation *valuation = ranges->valuation;
     valuation_reset(valuation);
-    if (!valuation_assume(valuation, step->guard) || !valuation_assume(valuation, step->defined)) {
+    if (!may_be_taken(ranges, step)) {
         return;
     }
     if (step_is_probe(step)) {
@@ -198,8 +218,8 @@ static void take_step(Ranges *ranges, const Step *step) {
     }
     bool has_company = !sharing_is_alone(ranges->sharing, step->from);
     for (uint32_t i = 0; i < step->assignment_count; i++) {
-        assign(ranges, step->assignments[i].variable,
-               valuation_range(valuation, step->assignments[i].value), has_company);
+        assign(ranges, step->assignments[i].variable, range_assigned(ranges, step->assignments[i]),
+               has_company);
     }
     for (uint32_t i = 0; i < step->result_count; i++) {
         assign(ranges, step->results[i], interval_everything(), has_company);
@@ -254,19 +274,12 @@ static void run_round(Ranges *ranges) {
 
 static void choose_followed(Ranges *ranges) {
     const Program *program = ranges->program;
-    size_t local_cells = 0;
-    for (uint32_t i = 0; i < ranges->order.count; i++) {
-        uint32_t count = 0;
-        liveness_at(ranges->liveness, ranges->order.locations[i], &count);
-        local_cells += count;
-    }
-    ranges->follows_locals = local_cells <= MAX_LOCAL_CELLS;
     for (VariableId id = 0; id < program->variables->len; id++) {
-        ranges->variables[id] =
-            (Tracked){.slot = NO_ID,
-                      .is_followed = ranges->follows_locals && is_local(program, id),
-                      .overall = NOTHING,
-                      .foreign = NOTHING};
+        ranges->variables[id] = (Tracked){
+            .slot = NO_ID,
+            .is_followed = is_local(program, id) && !liveness_is_everywhere(ranges->liveness, id),
+            .overall = NOTHING,
+            .foreign = NOTHING};
     }
     for (StepId id = 0; id < program->steps->len; id++) {
         const Step *step = program_step(program, id);
@@ -284,6 +297,9 @@ static void choose_followed(Ranges *ranges) {
 
 bool ranges_need_start(const Ranges *ranges, VariableId id) {
     const Variable *variable = program_variable(ranges->program, id);
+    if (ranges->is_preset[id] && !ranges->variables[id].is_followed) {
+        return false;
+    }
     if (variable->kind != VARIABLE_LOCAL) {
         return true;
     }
@@ -311,9 +327,10 @@ Ranges *ranges_new(const Program *program, bool trusts_variables) {
                        .trusts_variables = trusts_variables,
                        .order = order_of(program),
                        .sharing = sharing_new(program),
-                       .liveness = liveness_new(program),
+                       .liveness = liveness_new_rough(program, true),
                        .landmarks = landmarks_new(program),
                        .variables = g_new(Tracked, program->variables->len),
+                       .is_preset = find_preset(program),
                        .shared = g_array_new(FALSE, FALSE, sizeof(VariableId)),
                        .states = g_new0(State, program->locations->len),
                        .stamp = 1};
@@ -339,6 +356,7 @@ void ranges_free(Ranges *ranges) {
     landmarks_free(ranges->landmarks);
     valuation_free(ranges->valuation);
     g_free(ranges->variables);
+    g_free(ranges->is_preset);
     g_array_unref(ranges->shared);
     g_free(ranges->states);
     g_free(ranges);

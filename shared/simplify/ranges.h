@@ -18,5 +18,5 @@ Valuation *ranges_at(Ranges *ranges, LocationId at);
 /* Covers what the variable is assigned, and its start if that is read. May be empty. */
 Interval ranges_overall(const Ranges *ranges, VariableId variable);
 
-/* False for a local that is always assigned before it is read. */
+/* False only for a variable that is always assigned before it is read. */
 bool ranges_need_start(const Ranges *ranges, VariableId variable);

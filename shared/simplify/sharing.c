@@ -74,7 +74,9 @@ static void add_uses(Sharing *sharing, const Step *step) {
     Situation situation = {sharing->alike[step->from], locks_excluded_by(&sharing->locks, step)};
     for (uint32_t i = 0; i < step->read_count; i++) {
         Situation reader = situation;
-        reader.locks |= step->kind == STEP_BLOCKED ? sharing->locks.of_variable[step->reads[i]] : 0;
+        if (step->kind == STEP_BLOCKED && sharing->locks.is_lock[step->reads[i]]) {
+            reader.locks = lock_set_with(reader.locks, step->reads[i]);
+        }
         add_use(sharing, step->reads[i], reader, USE_READ);
     }
     for (uint32_t i = 0; !step_is_probe(step) && i < step->write_count; i++) {
@@ -111,7 +113,7 @@ Situation sharing_situation(const Sharing *sharing, LocationId at) {
 }
 
 bool sharing_can_coincide(const Sharing *sharing, Situation first, Situation second) {
-    return (first.locks & second.locks) == 0 &&
+    return !lock_sets_meet(first.locks, second.locks) &&
            overlap_is_possible(sharing->overlap, first.like, second.like);
 }
 
@@ -160,10 +162,10 @@ bool sharing_is_private(Sharing *sharing, LocationId at, const Step *step) {
 }
 
 bool sharing_rewrites_lock(const Sharing *sharing, const Step *step) {
-    LockSet kept = sharing->locks.held[step->from] & sharing->locks.held[step->to];
-    LockSet written = 0;
+    bool does = false;
     for (uint32_t i = 0; i < step->write_count; i++) {
-        written |= sharing->locks.of_variable[step->writes[i]];
+        does |= lock_set_has(sharing->locks.held[step->from], step->writes[i]) &&
+                lock_set_has(sharing->locks.held[step->to], step->writes[i]);
     }
-    return (kept & written) != 0;
+    return does;
 }

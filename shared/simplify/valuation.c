@@ -12,6 +12,13 @@ typedef struct {
     uint32_t range_stamp, assumed_stamp, simpler_stamp;
 } Memo;
 
+/* What was assumed of a term before. */
+typedef struct {
+    Term term;
+    Interval assumed;
+    uint32_t assumed_stamp;
+} Change;
+
 struct Valuation {
     RangeReader read;
     const void *context;
@@ -19,6 +26,7 @@ struct Valuation {
     uint32_t stamp;       /* changes with each assumption */
     uint32_t reset_stamp; /* of the assumptions */
     bool is_contradictory;
+    GArray *changes;  /* Change: since the reset */
     GArray *ranges;   /* Interval: scratch */
     GPtrArray *terms; /* scratch */
 };
@@ -30,6 +38,7 @@ Valuation *valuation_new(RangeReader read, const void *context) {
     *valuation = (Valuation){.read = read,
                              .context = context,
                              .memos = g_array_new(FALSE, TRUE, sizeof(Memo)),
+                             .changes = g_array_new(FALSE, FALSE, sizeof(Change)),
                              .ranges = g_array_new(FALSE, FALSE, sizeof(Interval)),
                              .terms = g_ptr_array_new()};
     valuation_reset(valuation);
@@ -38,6 +47,7 @@ Valuation *valuation_new(RangeReader read, const void *context) {
 
 void valuation_free(Valuation *valuation) {
     g_array_unref(valuation->memos);
+    g_array_unref(valuation->changes);
     g_array_unref(valuation->ranges);
     g_ptr_array_unref(valuation->terms);
     g_free(valuation);
@@ -46,6 +56,7 @@ void valuation_free(Valuation *valuation) {
 void valuation_reset(Valuation *valuation) {
     valuation->reset_stamp = ++valuation->stamp;
     valuation->is_contradictory = false;
+    g_array_set_size(valuation->changes, 0);
 }
 
 /* Only a term that is newer than all before it moves the memos, and its parts are older. */
@@ -208,6 +219,7 @@ static void confine(Valuation *valuation, Term term, Interval range, unsigned de
         return;
     }
     Memo *memo = memo_of(valuation, term);
+    g_array_append_vals(valuation->changes, &(Change){term, memo->assumed, memo->assumed_stamp}, 1);
     memo->range = memo->assumed = range;
     memo->assumed_stamp = valuation->reset_stamp;
     if (descent == MAX_DESCENT || term->arity == 0) {
@@ -223,13 +235,23 @@ static void confine(Valuation *valuation, Term term, Interval range, unsigned de
     }
 }
 
-static int compare_depths(const void *left, const void *right) {
-    Term first = *(const Term *)left;
-    Term second = *(const Term *)right;
-    return (first->depth > second->depth) - (first->depth < second->depth);
+/* The constant in a disequality: -3 for `x != 3`, which is `x - 3 != 0`. Else 0. */
+static Number offset_of(Term conjunct) {
+    bool excludes = conjunct->kind == TERM_NOT && conjunct->arguments[0]->kind == TERM_IS_ZERO;
+    return excludes ? conjunct->arguments[0]->arguments[0]->value : 0;
 }
 
-/* Shallow conjuncts go first, since their bounds tell most about the others. */
+static int compare_conjuncts(const void *left, const void *right) {
+    Term first = *(const Term *)left;
+    Term second = *(const Term *)right;
+    if (first->depth != second->depth) {
+        return first->depth < second->depth ? -1 : 1;
+    }
+    return (offset_of(first) < offset_of(second)) - (offset_of(first) > offset_of(second));
+}
+
+/* Shallow conjuncts go first, since their bounds tell most about the others. Disequalities go
+ * upwards, so that the cases of a switch wear its range away before the default. */
 static Term assume_in_order(Valuation *valuation, Term condition, bool simplifies) {
     if (term_is_constant(condition)) {
         return condition;
@@ -239,7 +261,7 @@ static Term assume_in_order(Valuation *valuation, Term condition, bool simplifie
     for (uint32_t i = 0; i < count; i++) {
         sorted[i] = term_conjunct(condition, i);
     }
-    qsort(sorted, count, sizeof(Term), compare_depths);
+    qsort(sorted, count, sizeof(Term), compare_conjuncts);
     for (uint32_t i = 0; i < count && !valuation->is_contradictory; i++) {
         Term conjunct = sorted[i];
         sorted[i] = simplifies ? valuation_simplify(valuation, conjunct) : conjunct;
@@ -260,6 +282,27 @@ bool valuation_assume(Valuation *valuation, Term condition) {
 
 Term valuation_impose(Valuation *valuation, Term condition) {
     return assume_in_order(valuation, condition, true);
+}
+
+bool valuation_decide(Valuation *valuation, Term condition, bool value) {
+    confine(valuation, condition, interval_point(value), 0);
+    valuation->stamp++;
+    return !valuation->is_contradictory;
+}
+
+ValuationMark valuation_mark(const Valuation *valuation) {
+    return (ValuationMark){valuation->changes->len, valuation->is_contradictory};
+}
+
+void valuation_retract(Valuation *valuation, ValuationMark mark) {
+    for (guint i = valuation->changes->len; i-- > mark.change_count;) {
+        const Change *change = &g_array_index(valuation->changes, Change, i);
+        memo_of(valuation, change->term)->assumed = change->assumed;
+        memo_of(valuation, change->term)->assumed_stamp = change->assumed_stamp;
+    }
+    g_array_set_size(valuation->changes, mark.change_count);
+    valuation->is_contradictory = mark.is_contradictory;
+    valuation->stamp++;
 }
 
 /* How many times `modulus` lies between `start` and each number in `range`, if that is the same. */

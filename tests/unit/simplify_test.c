@@ -126,6 +126,66 @@ static void loops_stay_if_infinite_runs_matter(void **state G_GNUC_UNUSED) {
     assert_false(has_loop(for_safety));
 }
 
+static void a_test_of_itself_bounds_a_variable(void **state G_GNUC_UNUSED) {
+    for (int bound = 9; bound <= 10; bound++) {
+        g_autofree char *text =
+            g_strdup_printf("var x: int; procedure worker() modifies x; { while (*) {"
+                            "  x := if x < 10 then x + 1 else x; assert x <= %d; } }"
+                            "procedure ULTIMATE.start() modifies x; { x := 0;" TWO_WORKERS "}",
+                            bound);
+        g_autoptr(Program) program = simplified(text, PROPERTY_UNREACH_CALL);
+        assert_int_equal(program_can_fail(program), bound < 10);
+    }
+}
+
+static void a_switch_with_all_cases_has_no_default(void **state G_GNUC_UNUSED) {
+    for (int last = 18; last <= 19; last++) {
+        g_autoptr(GString) text =
+            g_string_new("procedure ULTIMATE.start() { var x, y: int; x := y mod 20; assert false");
+        for (int i = 0; i <= last; i++) {
+            g_string_append_printf(text, " || x == %d", i);
+        }
+        g_string_append(text, "; }");
+        g_autoptr(Program) program = simplified(text->str, PROPERTY_UNREACH_CALL);
+        assert_int_equal(program_can_fail(program), last < 19);
+    }
+}
+
+/* `format` for each number below `count`, with that number in place of every '#'. */
+static void append_copies(GString *text, const char *format, int count) {
+    g_auto(GStrv) parts = g_strsplit(format, "#", -1);
+    for (int i = 0; i < count; i++) {
+        g_autofree char *copy = g_strjoinv(number_text(i).text, parts);
+        g_string_append(text, copy);
+    }
+}
+
+/* Two workers do `work` for each of `count` variables x#, which start as 0, and locks held#. */
+static Program *simplified_copies(const char *work, int count) {
+    g_autoptr(GString) modifies = g_string_new(NULL);
+    append_copies(modifies, "modifies x#, held#;", count);
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_copies(text, "var x#: int; var held#: bool;", count);
+    g_string_append_printf(text, "procedure worker() %s { var t: int;", modifies->str);
+    append_copies(text, work, count);
+    g_string_append_printf(text, "} procedure ULTIMATE.start() %s {", modifies->str);
+    append_copies(text, "x# := 0; held# := false;", count);
+    g_string_append(text, TWO_WORKERS "}");
+    return simplified(text->str, PROPERTY_UNREACH_CALL);
+}
+
+static void every_one_of_many_locks_counts(void **state G_GNUC_UNUSED) {
+    g_autoptr(Program) program = simplified_copies("atomic { assume !held#; held# := true; } x# := "
+                                                   "1; assert x# == 1; x# := 0; held# := false;",
+                                                   1000);
+    assert_false(program_can_fail(program));
+}
+
+static void starts_that_are_overwritten_do_not_count(void **state G_GNUC_UNUSED) {
+    g_autoptr(Program) program = simplified_copies("x# := x# + 1; assert x# >= 0;", 3000);
+    assert_false(program_can_fail(program));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(branches_in_a_section_do_not_multiply),
@@ -133,6 +193,10 @@ int main(void) {
         cmocka_unit_test(unprotected_accesses_stay_apart),
         cmocka_unit_test(threads_from_a_short_loop_become_single),
         cmocka_unit_test(ranges_refute_probes),
+        cmocka_unit_test(a_test_of_itself_bounds_a_variable),
+        cmocka_unit_test(a_switch_with_all_cases_has_no_default),
+        cmocka_unit_test(every_one_of_many_locks_counts),
+        cmocka_unit_test(starts_that_are_overwritten_do_not_count),
         cmocka_unit_test(loops_stay_if_infinite_runs_matter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
