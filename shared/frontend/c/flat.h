@@ -136,6 +136,7 @@ typedef struct {
     bool is_library_code;
     bool is_library_state; /* between __facet_begin and __facet_end */
     bool is_initialising;  /* a store that may go to read-only memory */
+    bool is_terminator;    /* a store of the 0 that ends a string from the input */
     bool is_exclusive;     /* a load that races as a write does */
     Reading reading;       /* of a load or store, as the source declares it */
     PropertySet property;

@@ -89,6 +89,13 @@ static RegisterId claim(const Call *call) {
     return 0;
 }
 
+static RegisterId terminate(const Call *call) {
+    return statement(call, (Op){.kind = OP_STORE,
+                                .a = argument(call, 0),
+                                .b = flat_constant(call->flat, CHAR_BIT, 0),
+                                .is_terminator = true});
+}
+
 static RegisterId apart(const Call *call) {
     return statement(call, (Op){.kind = OP_APART,
                                 .a = argument(call, 0),
@@ -233,6 +240,7 @@ static const struct {
     {"assume", assume},
     {"defined_if", defined_if},
     {"claim", claim},
+    {"terminate", terminate},
     {"apart", apart},
     {"stop", stop},
     {"exit", exit_program},

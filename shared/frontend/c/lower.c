@@ -26,6 +26,7 @@ static Lowering lowering_new(const Flat *flat, const PointsTo *points_to) {
     };
     lowering.regions = regions_find(flat, points_to, &lowering.objects);
     lowering.cells = g_new0(GArray *, lowering.regions.all->len);
+    lowering.terminators = ids_new(lowering.regions.all->len);
     return lowering;
 }
 
@@ -38,9 +39,9 @@ static void lowering_clear(Lowering *lowering) {
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
         g_array_unref(arrays[i]);
     }
-    void *blocks[] = {lowering->labels,       lowering->values,  lowering->variables,
-                      lowering->results,      lowering->records, lowering->latest,
-                      (void *)lowering->cells};
+    void *blocks[] = {lowering->labels,        lowering->values,     lowering->variables,
+                      lowering->results,       lowering->records,    lowering->latest,
+                      (void *)lowering->cells, lowering->terminators};
     for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++) {
         g_free(blocks[i]);
     }

@@ -208,7 +208,7 @@ static Value read_place(Lowering *lowering, const Place *place, Term guard) {
     int64_t cell_size = region_at(&lowering->regions, place->region)->cell_size;
     Value value = read_cell(lowering, piece_at(lowering, place, 0));
     if (size == cell_size) {
-        return value;
+        return with_terminator(lowering, place->region, place->object, place->offset, value);
     }
     Term sum = term_integer(0);
     Term is_whole = term_true();
@@ -281,6 +281,7 @@ static void access_place(Lowering *lowering, const Place *place, bool is_only, L
         bar_outgrown(lowering, place, term_and(guard, defined), width);
         note_value(lowering, value_of(lowering, op->b), width, op->reading);
         write_place(lowering, place, value_of(lowering, op->b));
+        follow_terminator(lowering, place->region, place->object, place->offset);
     }
     add_move(lowering, next, guard, defined);
 }

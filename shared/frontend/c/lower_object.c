@@ -157,6 +157,9 @@ void lower_allocate(Lowering *lowering) {
         count_blocks(lowering, 1);
     }
     visit_cells(lowering, op->site, object, prepare_cell);
+    if (lowering->objects.sites[op->site].is_renewed) {
+        forget_terminators(lowering, op->site, object);
+    }
     if (op->result != 0) {
         const Targets *targets = targets_of(lowering, op->result);
         Value address = {object, integer_constant(0)};

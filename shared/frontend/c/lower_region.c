@@ -169,6 +169,7 @@ static GArray *distinct_cells(const Region *region) {
 void create_cells(Lowering *lowering) {
     for (RegionId id = 0; id < lowering->regions.all->len; id++) {
         const Region *region = region_at(&lowering->regions, id);
+        create_terminator(lowering, id);
         GArray *cells = lowering->cells[id] = distinct_cells(region);
         for (unsigned i = 0; i < cells->len; i++) {
             create_slot(lowering, region, &g_array_index(cells, CellSlot, i));

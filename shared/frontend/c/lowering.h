@@ -97,6 +97,7 @@ typedef struct {
     RegisterSlot *variables; /* by register */
     Slot *results;           /* by thread */
     GArray **cells;          /* by region: CellSlot, sorted */
+    VariableId *terminators; /* by region; NO_ID for most */
     VariableId *records;     /* by family and Record */
     VariableId *latest;      /* by site: the object of a dynamic variable */
     VariableId places;       /* by object: where it lies in memory */
@@ -180,6 +181,13 @@ void create_cells(Lowering *lowering);
 Cell region_cell(const Lowering *lowering, RegionId id, Term object, Term offset);
 /* The regions of a site; never NULL. */
 const GArray *regions_of_site(const Lowering *lowering, SiteId site);
+
+/* lower_terminator.c */
+void create_terminator(Lowering *lowering, RegionId id);
+void forget_terminators(Lowering *lowering, SiteId site, Term object);
+/* For the store that is being lowered. */
+void follow_terminator(Lowering *lowering, RegionId id, Term object, Term offset);
+Value with_terminator(const Lowering *lowering, RegionId id, Term object, Term offset, Value cell);
 
 /* lower_access.c */
 /* One way in which an address may find its object. All dynamic objects are one way. */

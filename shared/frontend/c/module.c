@@ -6,6 +6,7 @@
 #include <llvm-c/Target.h>
 
 #include "shared/frontend/c/mutex_kinds.h"
+#include "shared/frontend/c/unread_arguments.h"
 #include "shared/frontend/temporal.h"
 #include "shared/frontend/text_file.h"
 #include "shared/system/embed.h"
@@ -160,6 +161,7 @@ static bool complete(Module *module, const char *first_path, GError **error) {
         g_set_error(error, INPUT_ERROR, 0, "%s: the program has no function 'main'", first_path);
         return false;
     }
+    spare_unread_arguments(module->module, main);
     for_each_symbol(module->module, record_name, module->used_names);
     if (initialises_mutex_kind(module->module)) {
         g_hash_table_add(module->used_names, g_strdup("PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP"));

@@ -185,6 +185,7 @@ static void note_access(Splitter *splitter, const Op *op, const Part *part, cons
     (void)previous;
     Region *region = region_at(&splitter->regions, part->region);
     region->has_pieces |= part->slice.size != region->cell_size;
+    region->has_terminator |= op->is_terminator;
     region->is_checked |= !op->is_library_state;
     region->is_library_state &= op->is_library_state || op->kind == OP_STORE || op->is_exclusive;
     region->name = region->name == NULL ? op->text : region->name;

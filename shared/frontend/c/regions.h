@@ -12,6 +12,7 @@ typedef struct {
     int64_t cell_size;
     bool is_array;         /* some access has no fixed offset */
     bool has_pieces;       /* some access covers several cells */
+    bool has_terminator;   /* the library ends a string from the input in it */
     bool is_signed;        /* how its cells are read */
     bool is_checked;       /* some access to it lies outside the sections of the library */
     bool starts_zero;      /* in all its objects, but for their initial cells */

@@ -1,14 +1,15 @@
 /* What the models of printf and scanf share. */
 #pragma once
 
-#include "shared/frontend/library/model.h"
+#include "shared/frontend/library/conversion.h"
+#include "shared/frontend/library/stream.h"
 
 #include <stdarg.h>
 
-enum { MAX_FORMAT_ARGUMENTS = 16, FORMAT_NOT_READ = -1, END_OF_FILE = -1 };
+enum { MAX_FORMAT_ARGUMENTS = 16, FORMAT_NOT_READ = -1 };
 
-#define CONVERSION_LETTER(conversion) ((conversion) & 255)
-#define CONVERSION_SIZE(conversion) ((size_t)(conversion) >> 8)
+#define CONVERSION_LETTER(conversion) ((conversion) & (CONVERSION_HAS_WIDTH - 1))
+#define CONVERSION_SIZE(conversion) ((size_t)(conversion) / CONVERSION_SIZE_UNIT)
 
 /* The model of vsnprintf, whatever the program defines under that name. */
 int __facet_format_text(char *to, size_t size, const char *format, va_list arguments);

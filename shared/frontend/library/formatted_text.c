@@ -181,7 +181,7 @@ int __facet_format_text(char *to, size_t size, const char *format, va_list given
     }
     va_end(arguments);
     if (size > 0) {
-        to[text.length < size ? text.length : size - 1] = '\0';
+        end_string(to + (text.length < size ? text.length : size - 1));
     }
     return (int)text.length;
 }

@@ -1,5 +1,4 @@
-/* Input, which may be anything and may end at any point. <stdio.h> stays out, because it renames
- * scanf, and programs call it by each of its names. */
+/* Input, which may be anything and may end at any point. */
 #include "shared/frontend/library/format.h"
 
 /* What comes from a stream is an input. What sscanf makes of its string is not modelled. */
@@ -8,22 +7,27 @@
 
 enum { MAX_WORD_LENGTH = 1 << 30 };
 
-static void scan_characters(char *to, size_t count, bool is_input) {
+static bool is_space(char character) {
+    return (character == ' ') | ((character >= '\t') & (character <= '\r'));
+}
+
+static void scan_characters(char *to, size_t count, bool skips_spaces, bool is_input) {
     for (size_t i = 0; i < count; i++) {
-        to[i] = (char)SCANNED(is_input, CHAR_MIN, CHAR_MAX);
+        char character = (char)SCANNED(is_input, CHAR_MIN, CHAR_MAX);
+        __facet_assume(!(skips_spaces & (i == 0) & is_space(character)));
+        to[i] = character;
     }
 }
 
-static void scan_word(char *to, size_t width, bool is_input) {
+static void scan_word(char *to, size_t width, bool skips_spaces, bool is_input) {
     size_t length = (size_t)SCANNED(is_input, 1, MAX_WORD_LENGTH);
     __facet_assume((width == 0) | (length <= width));
     for (size_t i = 0; i < length; i++) {
         char character = (char)SCANNED(is_input, CHAR_MIN, CHAR_MAX);
-        __facet_assume(!is_input |
-                       ((character != ' ') & ((character < '\t') | (character > '\r'))));
+        __facet_assume(!(skips_spaces & is_space(character)));
         to[i] = character;
     }
-    to[length] = '\0';
+    __facet_terminate(to + length);
 }
 
 static void scan_number(void *to, size_t size, bool is_input) {
@@ -40,14 +44,15 @@ static void scan_number(void *to, size_t size, bool is_input) {
     }
 }
 
-static void convert(int letter, size_t size, void *to, bool is_input) {
+/* A number of limited width cannot have every value, and a set cannot match every character. */
+static void convert(int conversion, int letter, size_t size, void *to, bool is_input) {
     if (letter == 'c') {
-        scan_characters(to, size + (size == 0), is_input);
+        scan_characters(to, size + (size == 0), conversion & CONVERSION_AFTER_SPACE, is_input);
     } else if (letter == 's' || letter == '[') {
-        scan_word(to, size, is_input && letter == 's');
+        scan_word(to, size, letter == 's', is_input & (letter == 's'));
     } else if (letter == 'd' || letter == 'i' || letter == 'u' || letter == 'o' || letter == 'x' ||
                letter == 'X') {
-        scan_number(to, size, is_input);
+        scan_number(to, size, is_input & !(conversion & CONVERSION_HAS_WIDTH));
     } else if (letter == 'f' || letter == 'g' || letter == 'e') {
         scan_number(to, size, false);
     } else {
@@ -55,10 +60,19 @@ static void convert(int letter, size_t size, void *to, bool is_input) {
     }
 }
 
+/* A word or a character always matches, unless the input ends. */
+static bool can_mismatch(int conversion) {
+    int letter = CONVERSION_LETTER(conversion);
+    return ((letter != 's') & (letter != 'c')) | ((conversion & CONVERSION_AFTER_TEXT) != 0);
+}
+
 static void scan_argument(int index, const char *format, bool is_input, int matched) {
     int conversion = __facet_format_conversion(format, index, true);
+    if (index == 0) {
+        __facet_assume((matched != 0) | can_mismatch(conversion));
+    }
     if (index < matched) {
-        convert(CONVERSION_LETTER(conversion), CONVERSION_SIZE(conversion),
+        convert(conversion, CONVERSION_LETTER(conversion), CONVERSION_SIZE(conversion),
                 __facet_pointer_argument(index), is_input);
     }
 }
@@ -72,11 +86,17 @@ static int scan(const char *format, bool is_input) {
     return matched;
 }
 
+static int scan_stream(Stream *stream, const char *format) {
+    __facet_use_stream(stream);
+    int matched = __facet_is_free_input(stream) ? scan(format, true) : scan(format, false);
+    __facet_note_end(stream, matched == END_OF_FILE);
+    return matched;
+}
+
 #define SCANNERS(prefix)                                                                           \
-    int prefix##scanf(const char *format, ...) { return scan(format, true); }                      \
-    int prefix##fscanf(void *stream, const char *format, ...) {                                    \
-        touch(stream);                                                                             \
-        return scan(format, true);                                                                 \
+    int prefix##scanf(const char *format, ...) { return scan_stream(STANDARD_INPUT, format); }     \
+    int prefix##fscanf(Stream *stream, const char *format, ...) {                                  \
+        return scan_stream(stream, format);                                                        \
     }                                                                                              \
     int prefix##sscanf(const char *text, const char *format, ...) {                                \
         check_string(text);                                                                        \
@@ -87,29 +107,46 @@ SCANNERS()
 SCANNERS(__isoc99_)
 SCANNERS(__isoc23_)
 
-static int next_character(void) { return (int)__facet_input(END_OF_FILE, UCHAR_MAX); }
-
-int getchar(void) { return next_character(); }
-
-int fgetc(void *stream) {
-    touch(stream);
-    return next_character();
+int fgetc(Stream *stream) {
+    __facet_use_stream(stream);
+    return __facet_next_character(stream);
 }
 
-int getc(void *stream) { return fgetc(stream); }
+int getc(Stream *stream) { return fgetc(stream); }
+int getchar(void) { return fgetc(STANDARD_INPUT); }
 
-char *fgets(char *line, int size, void *stream) {
-    touch(stream);
-    __facet_defined_if(size > 0);
-    int length = 0;
-    int character = 0;
-    while (length < size - 1 && character != '\n' &&
-           (character = next_character()) != END_OF_FILE) {
-        line[length++] = (char)character;
-    }
-    if (length == 0 && character == END_OF_FILE) {
+/* A line stops short of the buffer's end at a newline, or else at the end of the input. */
+static char *read_line(char *line, int room, Stream *stream, bool is_input) {
+    int length = (int)SCANNED(is_input, 0, room);
+    if (length == 0 && room > 0) {
+        __facet_note_end(stream, true);
         return NULL;
     }
-    line[length] = '\0';
+    __facet_note_end(stream, false);
+    char character = 0;
+    for (int i = 0; i < length; i++) {
+        __facet_assume(character != '\n');
+        line[i] = character = (char)SCANNED(is_input, CHAR_MIN, CHAR_MAX);
+    }
+    __facet_terminate(line + length);
+    __facet_note_end(stream, (length < room) & (character != '\n'));
     return line;
+}
+
+char *fgets(char *line, int size, Stream *stream) {
+    __facet_use_stream(stream);
+    __facet_defined_if(size > 0);
+    return __facet_is_free_input(stream) ? read_line(line, size - 1, stream, true)
+                                         : read_line(line, size - 1, stream, false);
+}
+
+/* Of an item that the end cuts short, the first bytes are stored. */
+size_t fread(void *items, size_t size, size_t count, Stream *stream) {
+    __facet_use_stream(stream);
+    size_t length = 0;
+    int character = 0;
+    while (length < size * count && (character = __facet_next_character(stream)) != END_OF_FILE) {
+        ((char *)items)[length++] = (char)character;
+    }
+    return size == 0 ? 0 : length / size;
 }

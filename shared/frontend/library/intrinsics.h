@@ -20,6 +20,9 @@ void __facet_end(void);
 /* Outside a section: races, as a write would, with any use of the lock or the like at `object`. */
 void __facet_claim(const void *object);
 
+/* Stores 0, in a way that helps to prove that reading a string of unknown length stops here. */
+void __facet_terminate(char *end);
+
 /* Bars TRUE if two blocks of this size overlap without being the same. */
 void __facet_apart(const void *first, const void *second, size_t size);
 
@@ -91,9 +94,10 @@ void *__facet_join(void *self);
  * got, and
  * `__facet_pointer_argument(i)` the i-th of them if it is a pointer, else NULL; i is a literal.
  * `__facet_format_conversion(format, i, is_scanning)` is a constant: how `format` converts its i-th
- * argument, as the conversion's letter plus 256 times a size, or 0 past the last one. In scanf the
- * size is that of what is stored (for %s, %[ and %c: the field width, or 0). For a %s in printf it
- * is 0, or one more than the precision. For every i it is -1 if `format` is not a literal, or holds
+ * argument, as the conversion's letter, flags and a size (conversion.h), or 0 past the last one. In
+ * scanf the size is that of what is stored (for %s, %[ and %c: the field width, or 0). For a %s in
+ * printf it is 0, or one more than the precision. For every i it is -1 if `format` is not a
+ * literal, or holds
  * "%.*s", a wide string, a numbered argument or scanf's "%m". */
 int __facet_argument_count(void);
 void *__facet_pointer_argument(int index);

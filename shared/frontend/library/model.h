@@ -66,6 +66,18 @@ static inline int timeout_error(const struct timespec *deadline) {
     return nanoseconds >= 0 && nanoseconds < NANOSECONDS_PER_SECOND ? ETIMEDOUT : EINVAL;
 }
 
+#define SCANS_INPUT                                                                                \
+    (USES(scanf) || USES(__isoc99_scanf) || USES(__isoc23_scanf) || USES(fscanf) ||                \
+     USES(__isoc99_fscanf) || USES(__isoc23_fscanf))
+
+static inline void end_string(char *end) {
+    if (USES(fgets) || SCANS_INPUT) {
+        __facet_terminate(end);
+    } else {
+        *end = '\0';
+    }
+}
+
 static inline size_t bounded_length(const char *text, size_t limit) {
     size_t length = 0;
     while (length < limit && text[length] != '\0') {

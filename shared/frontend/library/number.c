@@ -108,13 +108,43 @@ ABSOLUTE(llabs, long long, LLONG_MIN)
 
 int ffs(int value) { return value == 0 ? 0 : __builtin_ctz((unsigned)value) + 1; }
 
-/* No standard fixes the sequence for a seed, so each number is an input. */
-int rand(void) { return (int)__facet_input(0, RANDOM_MAX); }
-long random(void) { return (long)__facet_input(0, RANDOM_MAX); }
-void srand(unsigned seed) {}
-void srandom(unsigned seed) {}
+static int seed_count; /* up to 2 */
 
-int rand_r(unsigned *seed) {
-    *seed = (unsigned)__facet_unsigned_input(UINT_MAX);
+/* No standard fixes the sequence for a seed, so each number is an input. A second seed may be the
+ * first again, and then the numbers repeat, which is not modelled. */
+static int next_random(void) {
+    if (USES(srand) || USES(srandom)) {
+        __facet_begin();
+        bool may_repeat = seed_count > 1;
+        __facet_end();
+        if (may_repeat) {
+            return (int)__facet_guess(0, RANDOM_MAX);
+        }
+    }
     return (int)__facet_input(0, RANDOM_MAX);
 }
+
+static void count_seed(void) {
+    __facet_begin();
+    seed_count += seed_count < 2;
+    __facet_end();
+}
+
+int rand(void) { return next_random(); }
+long random(void) { return next_random(); }
+void srand(unsigned seed) { count_seed(); }
+void srandom(unsigned seed) { count_seed(); }
+
+/* Equal seeds give equal numbers. A counterexample can rest only on one such sequence: that of the
+ * example in the C standard. */
+int rand_r(unsigned *seed) {
+    if (__facet_input(0, 1)) {
+        *seed = (*seed * 1103515245U) + 12345U;
+        return (int)(*seed / 65536 % 32768);
+    }
+    *seed = (unsigned)__facet_guess(0, UINT_MAX);
+    return (int)__facet_guess(0, RANDOM_MAX);
+}
+
+double drand48(void) { return (double)__facet_guess(0, 1); }
+void srand48(long seed) {}

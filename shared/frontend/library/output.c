@@ -1,13 +1,17 @@
 /* Output. It succeeds and goes nowhere, so what is left to model is which memory it touches. */
 #include "shared/frontend/library/format.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
-static int streams[3];
-FILE *stdin = (FILE *)&streams[0];
-FILE *stdout = (FILE *)&streams[1];
-FILE *stderr = (FILE *)&streams[2];
+#define STANDARD_OUTPUT (&__facet_streams[1])
+#define STANDARD_ERROR (&__facet_streams[2])
+
+/* Only a lock on a standard stream makes it matter. */
+static void use_standard(Stream *stream) {
+    if (USES(flockfile)) {
+        __facet_use_stream(stream);
+    }
+}
 
 static int unknown_length(void) { return (int)__facet_guess(0, INT_MAX); }
 
@@ -42,47 +46,80 @@ static int print_literal(const char *format) {
     va_end(arguments);                                                                             \
     return length;
 
-int printf(const char *format, ...) { PRINT(format) }
-
-int fprintf(FILE *stream, const char *format, ...) {
-    touch(stream);
+int printf(const char *format, ...) {
+    use_standard(STANDARD_OUTPUT);
     PRINT(format)
 }
 
+int fprintf(Stream *stream, const char *format, ...) {
+    __facet_use_stream(stream);
+    PRINT(format)
+}
+
+static void print_complaint(const char *format) {
+    use_standard(STANDARD_ERROR);
+    if (format == NULL) {
+        return;
+    }
+    if (__facet_format_conversion(format, 0, false) == FORMAT_NOT_READ) {
+        __facet_unsupported("this format");
+    }
+    print_literal(format);
+}
+
+void warn(const char *format, ...) { print_complaint(format); }
+void warnx(const char *format, ...) { print_complaint(format); }
+
+void err(int status, const char *format, ...) {
+    print_complaint(format);
+    __facet_run_exit();
+}
+
+void errx(int status, const char *format, ...) {
+    print_complaint(format);
+    __facet_run_exit();
+}
+
 int vprintf(const char *format, va_list arguments) {
+    use_standard(STANDARD_OUTPUT);
     return __facet_format_text(NULL, 0, format, arguments);
 }
 
-int vfprintf(FILE *stream, const char *format, va_list arguments) {
-    touch(stream);
+int vfprintf(Stream *stream, const char *format, va_list arguments) {
+    __facet_use_stream(stream);
     return __facet_format_text(NULL, 0, format, arguments);
 }
 
 int puts(const char *text) {
+    use_standard(STANDARD_OUTPUT);
     check_string(text);
     return unknown_length();
 }
 
-int fputs(const char *text, FILE *stream) {
-    touch(stream);
+int fputs(const char *text, Stream *stream) {
+    __facet_use_stream(stream);
     check_string(text);
     return unknown_length();
 }
 
 void perror(const char *text) {
+    use_standard(STANDARD_ERROR);
     if (text != NULL) {
         check_string(text);
     }
 }
 
-int putchar(int character) { return (unsigned char)character; }
-
-int fputc(int character, FILE *stream) {
-    touch(stream);
+int putchar(int character) {
+    use_standard(STANDARD_OUTPUT);
     return (unsigned char)character;
 }
 
-int putc(int character, FILE *stream) { return fputc(character, stream); }
+int fputc(int character, Stream *stream) {
+    __facet_use_stream(stream);
+    return (unsigned char)character;
+}
+
+int putc(int character, Stream *stream) { return fputc(character, stream); }
 
 static void check_bytes(const void *bytes, size_t size) {
     if (READS_ARE_CHECKED) {
@@ -92,22 +129,22 @@ static void check_bytes(const void *bytes, size_t size) {
     }
 }
 
-size_t fwrite(const void *items, size_t size, size_t count, FILE *stream) {
-    touch(stream);
+size_t fwrite(const void *items, size_t size, size_t count, Stream *stream) {
+    __facet_use_stream(stream);
     check_bytes(items, size * count);
     return size == 0 ? 0 : count;
 }
 
-int fflush(FILE *stream) { return 0; }
-
-int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
+int setvbuf(Stream *stream, char *buffer, int mode, size_t size) {
     if (buffer != NULL) {
         __facet_unsupported("a stream buffer of the program's own");
     }
     return 0;
 }
 
-void setbuf(FILE *stream, char *buffer) { setvbuf(stream, buffer, _IOFBF, BUFSIZ); }
+void setbuf(Stream *stream, char *buffer) { setvbuf(stream, buffer, 0, 0); }
+
+void setlinebuf(Stream *stream) { __facet_use_stream(stream); }
 
 /* Only the standard streams are open. */
 ssize_t write(int descriptor, const void *bytes, size_t size) {

@@ -17,27 +17,51 @@ static int exit_handler_count;
 static char *any_string(void) {
     size_t length = (size_t)__facet_input(0, MAX_ARGUMENT_LENGTH);
     char *text = __facet_allocate_static(length + 1, false);
-    text[length] = '\0';
+    __facet_terminate(text + length);
     return text;
 }
 
-static void fill_entry(char **strings, int index, int count, int reach) {
+/* An argument that the program only prints or takes a number from. Its text makes no difference,
+ * and any number can be written, so the number is simply an input. */
+typedef struct {
+    long number;
+} UnreadArgument;
+
+/* The front end puts these in place of atoi, atol and strtol, and before a call that prints. */
+int __facet_spelled_int(const UnreadArgument *argument) { return (int)argument->number; }
+long __facet_spelled_long(const UnreadArgument *argument) { return argument->number; }
+const char *__facet_shown_text(const UnreadArgument *argument) {
+    return argument == NULL ? NULL : "";
+}
+
+static char *any_argument(bool is_read) {
+    if (is_read) {
+        return any_string();
+    }
+    UnreadArgument *argument = __facet_allocate_static(sizeof *argument, true);
+    argument->number = (long)__facet_input(LONG_MIN, LONG_MAX);
+    return (char *)argument;
+}
+
+static void fill_entry(char **strings, int index, int count, int reach, bool are_read) {
     if (index < reach && index < count) {
-        strings[index] = any_string();
+        strings[index] = any_argument(are_read);
     }
 }
 
 /* Only the first `reach` entries can be read. A few of them need no loop. */
-static char **any_strings(int count, int reach) {
+static char **any_strings(int count, int reach, bool are_read) {
     char **strings = __facet_allocate_static(((size_t)count + 1) * sizeof(char *), true);
-    if (reach <= 4) {
-        fill_entry(strings, 0, count, reach);
-        fill_entry(strings, 1, count, reach);
-        fill_entry(strings, 2, count, reach);
-        fill_entry(strings, 3, count, reach);
+    if (reach <= 6) {
+        fill_entry(strings, 0, count, reach, are_read);
+        fill_entry(strings, 1, count, reach, are_read);
+        fill_entry(strings, 2, count, reach, are_read);
+        fill_entry(strings, 3, count, reach, are_read);
+        fill_entry(strings, 4, count, reach, are_read);
+        fill_entry(strings, 5, count, reach, are_read);
     } else {
         for (int i = 0; i < count && i < reach; i++) {
-            strings[i] = any_string();
+            strings[i] = any_argument(are_read);
         }
     }
     return strings;
@@ -64,8 +88,10 @@ void __facet_start(int (*main)(int, char **, char **), int parameter_count, int 
         main(1, NULL, NULL);
     } else {
         int count = (int)__facet_input(1, MAX_ARGUMENTS);
-        main(count, parameter_count > 1 ? any_strings(count, argv_reach) : NULL,
-             parameter_count > 2 ? any_strings((int)__facet_input(0, MAX_ARGUMENTS), INT_MAX)
+        main(count,
+             parameter_count > 1 ? any_strings(count, argv_reach, !USES(__facet_spelled_int))
+                                 : NULL,
+             parameter_count > 2 ? any_strings((int)__facet_input(0, MAX_ARGUMENTS), INT_MAX, true)
                                  : NULL);
     }
     __facet_run_exit();

@@ -23,7 +23,7 @@ static size_t copy_characters(char *to, const char *from, size_t limit) {
 
 static char *copy_string(char *to, const char *from, size_t limit) {
     char *end = to + copy_characters(to, from, limit);
-    *end = '\0';
+    end_string(end);
     return end;
 }
 
@@ -164,5 +164,23 @@ char *strtok(char *text, const char *separators) {
     return next_token(text, separators, &rest);
 }
 
-/* The wording depends on the locale, so one text stands for all. */
-char *strerror(int error) { return "Error"; }
+/* glibc's wording for the errors that the models report; any other text is not modelled. */
+char *strerror(int error) {
+    enum { MAX_LENGTH = 63 };
+    switch (error) {
+    case 0: return "Success";
+    case EPERM: return "Operation not permitted";
+    case ENOENT: return "No such file or directory";
+    case EAGAIN: return "Resource temporarily unavailable";
+    case EBUSY: return "Device or resource busy";
+    case EINVAL: return "Invalid argument";
+    case ERANGE: return "Numerical result out of range";
+    case EDEADLK: return "Resource deadlock avoided";
+    case ETIMEDOUT: return "Connection timed out";
+    default: break;
+    }
+    char *text = __facet_allocate_static(MAX_LENGTH + 1, false);
+    text[0] = (char)__facet_guess('A', 'Z');
+    __facet_terminate(text + MAX_LENGTH);
+    return text;
+}
