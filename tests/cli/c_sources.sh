@@ -26,3 +26,11 @@ verdict_is 'FALSE(unreach-call)'
 echo 'char *strcpy(char *, const char *); int main(void) { char b[2]; strcpy(b, "ab"); }' >copy.c
 exits 10 "$FACET" verify copy.c
 says out 'a write by strcpy lies outside the object'
+
+# A macro that grows without end is refused, not left to use up the machine.
+{
+  echo '#define TWICE(x) x + x'
+  echo "int main(void) { return $(printf 'TWICE(%.0s' {1..40})1$(printf ')%.0s' {1..40}); }"
+} >bomb.c
+exits 2 "$FACET" verify bomb.c
+says err 'bomb.c: clang ran out of memory'

@@ -25,6 +25,8 @@ static const char *const FIXED_FLAGS[] = {
     "-fno-crash-diagnostics",
     /* Programs declare functions noreturn that do return, and clang would drop what follows. */
     "-Xclang", "-D__noreturn__=__unused__",
+    /* No function may do without the checks. */
+    "-Xclang", "-Dno_sanitize(...)=__unused__", "-Xclang", "-D__no_sanitize__(...)=__unused__",
     /* Older C, as compilers before clang 16 took it. */
     "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
     "-Wno-error=int-conversion", "-Wno-error=incompatible-function-pointer-types",
@@ -32,13 +34,14 @@ static const char *const FIXED_FLAGS[] = {
 
 /* These come after the user's flags, so that none of those can switch a check off. */
 static const char *const FINAL_FLAGS[] = {
-    "-O0", "-g", "-fdebug-compilation-dir=.", "-fno-stack-protector", "-U_FORTIFY_SOURCE",
+    "-O0", "-Xclang", "-disable-llvm-passes", "-g", "-fdebug-compilation-dir=.",
+    "-fno-stack-protector", "-U_FORTIFY_SOURCE",
     /* Marks every signed overflow, also those that clang would fold or leave without nsw. */
     "-fsanitize=signed-integer-overflow,shift-base", "-fsanitize-trap=signed-integer-overflow",
     "-fno-sanitize-recover=all",
     /* The only sign of undefined behaviour that it leaves no check for. */
     "-Wno-everything", "-Winteger-overflow", "-Wshift-overflow", "-Wshift-sign-overflow",
-    "-Wunsequenced",
+    "-Wunsequenced", "-Wsource-uses-openmp",
     /* A returned structure is a copy, and the callee's variable ends. */
     "-fno-elide-constructors",
     /* Makes clang say where each local's lifetime begins and ends. */
@@ -192,16 +195,18 @@ static void report_failure(const char *path, int messages, GError **error) {
 static void read_warnings(int messages, GArray *warnings) {
     g_autofree char *text = text_of(messages);
     g_autoptr(GRegex) pattern =
-        g_regex_new("^(.*):(\\d+):(\\d+): warning: .*\\[-W(.*-overflow|unsequenced)\\]$",
+        g_regex_new("^(.*):(\\d+):(\\d+): warning: .*\\[-W(.*-overflow|unsequenced|.*-openmp)\\]$",
                     G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
-        Warning warning = {
-            g_str_equal(parts[4], "unsequenced") ? WARNING_UNSEQUENCED : WARNING_OVERFLOW,
-            {g_intern_string(parts[1]), (uint32_t)g_ascii_strtoull(parts[2], NULL, 10),
-             (uint32_t)g_ascii_strtoull(parts[3], NULL, 10)}};
+        Warning warning = {g_str_equal(parts[4], "unsequenced")   ? WARNING_UNSEQUENCED
+                           : g_str_has_suffix(parts[4], "openmp") ? WARNING_OPENMP
+                                                                  : WARNING_OVERFLOW,
+                           {g_intern_string(parts[1]),
+                            (uint32_t)g_ascii_strtoull(parts[2], NULL, 10),
+                            (uint32_t)g_ascii_strtoull(parts[3], NULL, 10)}};
         g_array_append_val(warnings, warning);
     }
 }

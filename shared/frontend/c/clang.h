@@ -3,7 +3,7 @@
 
 #include "shared/frontend/translate.h"
 
-typedef enum { WARNING_OVERFLOW, WARNING_UNSEQUENCED } WarningKind;
+typedef enum { WARNING_OVERFLOW, WARNING_UNSEQUENCED, WARNING_OPENMP } WarningKind;
 
 typedef struct {
     WarningKind kind;

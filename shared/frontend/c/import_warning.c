@@ -1,6 +1,12 @@
-/* Undefined behaviour that shows only in clang's warnings: an overflow in an expression that it has
- * folded without a check, as in a constant initialiser, and a variable that is changed twice. */
+/* What shows only in clang's warnings: an overflow in an expression that it has folded without a
+ * check, as in a constant initialiser; a variable that is changed twice; a pragma that it drops. */
 #include "shared/frontend/c/importer.h"
+
+static const char *const DOUBTS[] = {
+    [WARNING_OVERFLOW] = "a constant that overflows if it is evaluated",
+    [WARNING_UNSEQUENCED] = "a variable that is changed and used again in no fixed order",
+    [WARNING_OPENMP] = "OpenMP",
+};
 
 static bool has_check_at(LLVMValueRef function, Position position) {
     LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function);
@@ -14,7 +20,7 @@ static bool has_check_at(LLVMValueRef function, Position position) {
 }
 
 static bool needs_placing(const Importer *importer, const Warning *warning) {
-    if (warning->kind == WARNING_UNSEQUENCED) {
+    if (warning->kind != WARNING_OVERFLOW) {
         return true;
     }
     bool is_checked = (importer->flat->properties & PROPERTY_NO_OVERFLOW) == 0;
@@ -40,12 +46,9 @@ static void emit_warning(Importer *importer, const PlacedWarning *placed) {
                             .text = "signed integer overflow in a constant"});
     } else {
         /* A run may never get there, so it goes on to look for errors that are certain. */
-        emit(importer,
-             (Op){.kind = OP_SUPPORTED_IF,
-                  .a = emit_value(importer, 1, (Op){.kind = OP_ARBITRARY}),
-                  .text = placed->warning.kind == WARNING_OVERFLOW
-                              ? "a constant that overflows if it is evaluated"
-                              : "a variable that is changed and used again in no fixed order"});
+        emit(importer, (Op){.kind = OP_SUPPORTED_IF,
+                            .a = emit_value(importer, 1, (Op){.kind = OP_ARBITRARY}),
+                            .text = DOUBTS[placed->warning.kind]});
     }
     importer->at.position = position;
 }

@@ -9,6 +9,18 @@ static bool is_dynamic(const Lowering *lowering, RegionId id) {
     return lowering->objects.families[region_at(&lowering->regions, id)->family].is_dynamic;
 }
 
+static bool ends_in_zero(const Flat *flat, SiteId id) {
+    const Site *site = flat_site(flat, id);
+    if (site->kind != SITE_GLOBAL || !site->is_zeroed) {
+        return false;
+    }
+    if (site->initial == NULL || site->initial->len == 0) {
+        return true;
+    }
+    InitialCell last = g_array_index(site->initial, InitialCell, site->initial->len - 1);
+    return last.offset + ((flat_width(flat, last.value) + 7) / 8) < site->size;
+}
+
 void create_terminator(Lowering *lowering, RegionId id) {
     const Region *region = region_at(&lowering->regions, id);
     const Family *family = &lowering->objects.families[region->family];
@@ -19,9 +31,9 @@ void create_terminator(Lowering *lowering, RegionId id) {
     Number last = family->size == SIZE_UNKNOWN ? NUMBER_MAX : family->size - 1;
     VariableId variable = lowering->terminators[id] =
         new_integer(lowering, storage, NO_TERMINATOR, last);
-    Term none = term_integer(NO_TERMINATOR);
+    Term first = term_integer(ends_in_zero(lowering->flat, region->family) ? last : NO_TERMINATOR);
     program_variable(lowering->program, variable)->initial =
-        family->is_dynamic ? term_filled(none) : none;
+        family->is_dynamic ? term_filled(first) : first;
 }
 
 static Term terminator_of(const Lowering *lowering, RegionId id, Term object) {

@@ -5,6 +5,7 @@
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 
+#include "shared/frontend/c/cleanup_handlers.h"
 #include "shared/frontend/c/mutex_kinds.h"
 #include "shared/frontend/c/unread_arguments.h"
 #include "shared/frontend/temporal.h"
@@ -162,6 +163,7 @@ static bool complete(Module *module, const char *first_path, GError **error) {
         return false;
     }
     spare_unread_arguments(module->module, main);
+    hand_over_cleanup_handlers(module->module);
     for_each_symbol(module->module, record_name, module->used_names);
     if (initialises_mutex_kind(module->module)) {
         g_hash_table_add(module->used_names, g_strdup("PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP"));

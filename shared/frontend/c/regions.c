@@ -213,6 +213,20 @@ static void complete_regions(Splitter *splitter) {
     }
 }
 
+/* Input is compared with literals, and those loops must be shown to end too. */
+static void give_literals_terminators(const Splitter *splitter) {
+    const Regions *regions = &splitter->regions;
+    bool reads_text = false;
+    for (RegionId id = 0; id < regions->all->len; id++) {
+        reads_text |= region_at(regions, id)->has_terminator;
+    }
+    for (RegionId id = 0; id < regions->all->len && reads_text; id++) {
+        Region *region = region_at(regions, id);
+        region->has_terminator |=
+            region->cell_size == 1 && flat_site(splitter->flat, region->family)->is_read_only;
+    }
+}
+
 static void clear_region(void *region) {
     g_array_unref(((Region *)region)->slices);
     targets_clear(&((Region *)region)->targets);
@@ -245,6 +259,7 @@ Regions regions_find(const Flat *flat, const PointsTo *points_to, const Objects 
     g_autofree int *signedness = splitter.signedness = g_new0(int, splitter.regions.all->len);
     visit_accesses(&splitter, note_access);
     complete_regions(&splitter);
+    give_literals_terminators(&splitter);
     return splitter.regions;
 }
 

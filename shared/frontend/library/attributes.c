@@ -1,6 +1,8 @@
 /* Attributes and settings that make no difference within one process. */
 #include "shared/frontend/library/thread.h"
 
+enum { SMALLEST_STACK = 16384 };
+
 #define PLAIN_ATTRIBUTES(kind)                                                                     \
     int pthread_##kind##attr_init(pthread_##kind##attr_t *attributes) {                            \
         return accept(attributes);                                                                 \
@@ -12,13 +14,18 @@
         return accept_scope(attributes, scope);                                                    \
     }
 
-static int accept(const void *attributes) {
+static void change(const void *attributes) {
+    __facet_claim(attributes);
     touch(attributes);
+}
+
+static int accept(const void *attributes) {
+    change(attributes);
     return 0;
 }
 
 static int accept_scope(const void *attributes, int scope) {
-    touch(attributes);
+    change(attributes);
     return scope == PTHREAD_PROCESS_PRIVATE || scope == PTHREAD_PROCESS_SHARED ? 0 : EINVAL;
 }
 
@@ -34,18 +41,30 @@ int pthread_mutexattr_setpshared(pthread_mutexattr_t *attributes, int scope) {
 }
 
 int pthread_condattr_setclock(pthread_condattr_t *attributes, clockid_t clock) {
-    touch(attributes);
+    change(attributes);
     return clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC ? 0 : EINVAL;
 }
 
 int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size) {
-    enum { SMALLEST_STACK = 16384 };
-    touch(attributes);
+
+    change(attributes);
     return size < SMALLEST_STACK ? EINVAL : 0;
 }
 
-int pthread_attr_setscope(pthread_attr_t *attributes, int scope) {
+int pthread_attr_getstacksize(const pthread_attr_t *attributes, size_t *size) {
     touch(attributes);
+    *size = (size_t)__facet_guess(SMALLEST_STACK, LONG_MAX);
+    return 0;
+}
+
+int pthread_attr_setguardsize(pthread_attr_t *attributes, size_t size) {
+    return accept(attributes);
+}
+
+int pthread_setconcurrency(int level) { return level < 0 ? EINVAL : 0; }
+
+int pthread_attr_setscope(pthread_attr_t *attributes, int scope) {
+    change(attributes);
     return scope == PTHREAD_SCOPE_SYSTEM ? 0 : ENOTSUP;
 }
 

@@ -64,6 +64,27 @@ int pthread_barrier_destroy(pthread_barrier_t *barrier) {
 
 enum { ONCE_NEW = PTHREAD_ONCE_INIT, ONCE_RUNNING, ONCE_DONE };
 
+static void set_state(pthread_once_t *state, int value) {
+    __facet_begin();
+    *state = value;
+    __facet_end();
+}
+
+static void give_up(void *state) { set_state(state, ONCE_NEW); }
+
+/* If the thread ends inside the function, the next caller tries again. */
+static void run_once(pthread_once_t *state, void (*function)(void)) {
+    Handler handler;
+    if (USES_EXIT) {
+        __facet_push_cleanup(&handler, give_up, state);
+    }
+    function();
+    if (USES_EXIT) {
+        __facet_pop_cleanup(&handler);
+    }
+    set_state(state, ONCE_DONE);
+}
+
 int pthread_once(pthread_once_t *state, void (*function)(void)) {
     __facet_begin();
     __facet_await(*state != ONCE_RUNNING, "a function that runs once");
@@ -73,10 +94,7 @@ int pthread_once(pthread_once_t *state, void (*function)(void)) {
     }
     __facet_end();
     if (is_first) {
-        function();
-        __facet_begin();
-        *state = ONCE_DONE;
-        __facet_end();
+        run_once(state, function);
     }
     return 0;
 }

@@ -19,6 +19,8 @@ static void await_wake_ups_taken(const Condition *condition) {
 }
 
 static int start_waiting(Condition *condition, pthread_mutex_t *mutex) {
+    cancellation_point();
+    CHECK_ROOM((pthread_cond_t *)condition);
     __facet_begin();
     touch(condition);
     if (COUNTS_WAITERS) {
@@ -32,6 +34,17 @@ static int start_waiting(Condition *condition, pthread_mutex_t *mutex) {
     return error;
 }
 
+/* A thread that is cancelled takes no wake-up that another could have. */
+static bool leaves_cancelled(Condition *condition) {
+    if (!USES(pthread_cancel) || !__facet_is_cancelled() ||
+        (condition->wake_ups > 0 && __facet_input(0, 1))) {
+        return false;
+    }
+    condition->waiters--;
+    condition->wake_ups -= condition->wake_ups > condition->waiters;
+    return true;
+}
+
 /* Returns whether a signal ended the wait; where signals are not counted, false. */
 static bool stop_waiting(Condition *condition, bool is_timed) {
     if (!COUNTS_WAITERS) {
@@ -39,13 +52,24 @@ static bool stop_waiting(Condition *condition, bool is_timed) {
     }
     __facet_begin();
     bool is_signalled = condition->wake_ups > 0;
-    if (!is_timed) {
-        __facet_await_or_wake(is_signalled, "a condition variable");
+    if (leaves_cancelled(condition)) {
+        is_signalled = false;
+    } else {
+        if (!is_timed) {
+            __facet_await_or_wake(is_signalled, "a condition variable");
+        }
+        condition->wake_ups -= is_signalled;
+        condition->waiters--;
     }
-    condition->wake_ups -= is_signalled;
-    condition->waiters--;
     __facet_end();
     return is_signalled;
+}
+
+/* Its clean-up handlers find the mutex locked. */
+static void test_cancel_after_wait(bool is_signalled) {
+    if (USES(pthread_cancel) && !is_signalled) {
+        __facet_test_cancel(COUNTS_WAITERS);
+    }
 }
 
 int pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex) {
@@ -53,8 +77,10 @@ int pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex) {
     if (USES_MUTEX_KINDS && error != 0) {
         return error;
     }
-    stop_waiting((Condition *)condition, false);
-    return __facet_lock_mutex(mutex);
+    bool is_signalled = stop_waiting((Condition *)condition, false);
+    error = __facet_lock_mutex(mutex);
+    test_cancel_after_wait(is_signalled);
+    return error;
 }
 
 int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
@@ -68,10 +94,12 @@ int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
     }
     bool is_signalled = stop_waiting((Condition *)condition, true);
     __facet_lock_mutex(mutex);
+    test_cancel_after_wait(is_signalled);
     return is_signalled || __facet_input(0, 1) ? 0 : ETIMEDOUT;
 }
 
 static int wake(Condition *condition, bool wakes_all) {
+    CHECK_ROOM((pthread_cond_t *)condition);
     __facet_begin();
     touch(condition);
     if (COUNTS_WAITERS && condition->wake_ups < condition->waiters) {

@@ -26,6 +26,25 @@ enum { NANOSECONDS_PER_SECOND = 1000000000 };
 /* Ends the program as `exit` does, even if the program has a function of that name. */
 _Noreturn void __facet_run_exit(void);
 
+/* Ends this thread if it has been cancelled and allows that; where `must` is false, it may instead
+ * go on. See cancellation.c. */
+void __facet_test_cancel(bool must);
+/* Inside a section: whether __facet_test_cancel would end this thread. */
+bool __facet_is_cancelled(void);
+
+static inline void cancellation_point(void) {
+    if (USES(pthread_cancel)) {
+        __facet_test_cancel(true);
+    }
+}
+
+/* POSIX leaves it open whether the functions of <stdio.h> are such points. */
+static inline void possible_cancellation_point(void) {
+    if (USES(pthread_cancel)) {
+        __facet_test_cancel(false);
+    }
+}
+
 /* Checks that a lock, a condition variable or the like is there. */
 static inline void touch(const void *object) {
     __facet_begin();
@@ -62,6 +81,9 @@ static inline int report_in_errno(int error) {
 
 /* What a timed function returns if it gives up. Any deadline may pass at any moment. */
 static inline int timeout_error(const struct timespec *deadline) {
+    if (READS_ARE_CHECKED) {
+        (void)*(const volatile time_t *)&deadline->tv_sec;
+    }
     long nanoseconds = deadline->tv_nsec;
     return nanoseconds >= 0 && nanoseconds < NANOSECONDS_PER_SECOND ? ETIMEDOUT : EINVAL;
 }

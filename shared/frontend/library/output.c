@@ -6,9 +6,9 @@
 #define STANDARD_OUTPUT (&__facet_streams[1])
 #define STANDARD_ERROR (&__facet_streams[2])
 
-/* Only a lock on a standard stream makes it matter. */
+/* Most programs cannot tell whether a standard stream is used. */
 static void use_standard(Stream *stream) {
-    if (USES(flockfile)) {
+    if (USES(flockfile) || USES(pthread_cancel)) {
         __facet_use_stream(stream);
     }
 }
@@ -148,6 +148,7 @@ void setlinebuf(Stream *stream) { __facet_use_stream(stream); }
 
 /* Only the standard streams are open. */
 ssize_t write(int descriptor, const void *bytes, size_t size) {
+    cancellation_point();
     if (descriptor != STDOUT_FILENO && descriptor != STDERR_FILENO) {
         __facet_unsupported("writing to a file");
     }

@@ -2,6 +2,7 @@
 #include "shared/frontend/library/model.h"
 
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -180,6 +181,17 @@ long sysconf(int name) {
         return (long)__facet_input(1, MAX_PROCESSORS); /* they may go offline at any time */
     }
     return (long)__facet_guess(-1, LONG_MAX);
+}
+
+int get_nprocs(void) { return (int)sysconf(_SC_NPROCESSORS_ONLN); }
+
+pid_t gettid(void) { return (pid_t)__facet_guess(1, INT_MAX); }
+
+long syscall(long number, ...) {
+    if (number != SYS_gettid) {
+        __facet_unsupported("a system call");
+    }
+    return gettid();
 }
 
 /* Only a longjmp makes these return again, and that is not modelled. */

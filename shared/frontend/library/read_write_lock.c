@@ -9,6 +9,10 @@ typedef struct {
 static int acquire(Lock *lock, bool writes, bool waits) {
     CHECK_ROOM((pthread_rwlock_t *)lock);
     __facet_begin();
+    if (__facet_asked(PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS) &&
+        ((pthread_rwlock_t *)lock)->__data.__flags != 0) {
+        __facet_unsupported("a read-write lock that prefers writers");
+    }
     bool is_free = !lock->has_writer;
     if (writes) {
         is_free &= lock->readers == 0;
@@ -62,6 +66,9 @@ int pthread_rwlock_init(pthread_rwlock_t *lock, const pthread_rwlockattr_t *attr
     __facet_begin();
     ((Lock *)lock)->has_writer = false;
     ((Lock *)lock)->readers = 0;
+    if (__facet_asked(PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS)) {
+        lock->__data.__flags = 0;
+    }
     __facet_end();
     return 0;
 }

@@ -21,14 +21,6 @@ int sem_destroy(sem_t *semaphore) {
     return 0;
 }
 
-int sem_wait(sem_t *semaphore) {
-    __facet_begin();
-    __facet_await(*value_of(semaphore) > 0, "a semaphore");
-    --*value_of(semaphore);
-    __facet_end();
-    return 0;
-}
-
 static bool try_to_take(int *value) {
     __facet_begin();
     bool is_taken = *value > 0;
@@ -39,11 +31,33 @@ static bool try_to_take(int *value) {
     return is_taken;
 }
 
+static void wait_unless_cancelled(int *value) {
+    do {
+        cancellation_point();
+        __facet_begin();
+        __facet_await((*value > 0) | __facet_is_cancelled(), "a semaphore");
+        __facet_end();
+    } while (!try_to_take(value));
+}
+
+int sem_wait(sem_t *semaphore) {
+    if (USES(pthread_cancel)) {
+        wait_unless_cancelled(value_of(semaphore));
+        return 0;
+    }
+    __facet_begin();
+    __facet_await(*value_of(semaphore) > 0, "a semaphore");
+    --*value_of(semaphore);
+    __facet_end();
+    return 0;
+}
+
 int sem_trywait(sem_t *semaphore) {
     return try_to_take(value_of(semaphore)) ? 0 : report_in_errno(EAGAIN);
 }
 
 int sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
+    cancellation_point();
     return try_to_take(value_of(semaphore)) ? 0 : report_in_errno(timeout_error(deadline));
 }
 

@@ -16,6 +16,7 @@ static void await_turn(const Stream *stream) {
 }
 
 void __facet_use_stream(Stream *stream) {
+    possible_cancellation_point();
     __facet_begin();
     touch(stream);
     if (USES_FILES && stream->is_closed) {
@@ -46,6 +47,7 @@ void funlockfile(Stream *stream) {
 
 /* A second file may be the first one again. The library keeps each, so none is ever a leak. */
 Stream *fopen(const char *path, const char *mode) {
+    possible_cancellation_point();
     check_string(path);
     check_string(mode);
     if (__facet_input(0, 1)) {

@@ -2,7 +2,6 @@
 #include "shared/frontend/library/thread.h"
 
 #define USES_SELF (USES(pthread_self) || USES(thrd_current))
-#define USES_EXIT (USES(pthread_exit) || USES(thrd_exit))
 
 #define USES_DETACH (USES(pthread_detach) || USES(thrd_detach) || USES(pthread_attr_setdetachstate))
 
@@ -13,10 +12,6 @@
 #define DROPS_RESULTS (USES_DETACH && __facet_asked(PROPERTY_VALID_MEMTRACK))
 
 typedef struct {
-    int is_detached, is_joined;
-} Thread;
-
-typedef struct {
     int detach_state;
 } Attributes;
 
@@ -25,19 +20,21 @@ static bool has_first_thread_ended;
 static void *first_thread_result;
 static unsigned running_threads = 1;
 static _Thread_local Thread *current = &first_thread;
-static _Thread_local int cleanup_handlers;
 
 pthread_t __facet_self(void) { return (pthread_t)current; }
 pthread_t pthread_self(void) { return (pthread_t)current; }
 int pthread_equal(pthread_t left, pthread_t right) { return left == right; }
 
 static void enter(Thread *self) {
-    if (USES_SELF || USES_MUTEX_KINDS || DROPS_RESULTS) {
+    if (USES_SELF || USES_MUTEX_KINDS || DROPS_RESULTS || USES(pthread_cancel)) {
         current = self;
     }
 }
 
 static _Noreturn void finish(void *result) {
+    if (USES(pthread_cancel)) {
+        __facet_disable_cancel();
+    }
     if (USES_KEYS) {
         __facet_destroy_specific_values();
     }
@@ -126,7 +123,7 @@ void __facet_create_c11_thread(pthread_t *id, int (*function)(void *), void *arg
     create(id, NULL, run_c11_thread, (void *)function, argument);
 }
 
-void *__facet_join_thread(pthread_t id) {
+static void *await_end(pthread_t id) {
     claim((Thread *)id);
     if (USES_SELF && (Thread *)id == &first_thread) {
         __facet_begin();
@@ -136,6 +133,22 @@ void *__facet_join_thread(pthread_t id) {
         return result;
     }
     return __facet_join((Thread *)id);
+}
+
+static void set_joining(bool is_joining) {
+    if (USES(pthread_cancel)) {
+        __facet_begin();
+        current->is_joining = is_joining;
+        __facet_end();
+    }
+}
+
+void *__facet_join_thread(pthread_t id) {
+    set_joining(true);
+    cancellation_point();
+    void *result = await_end(id);
+    set_joining(false);
+    return result;
 }
 
 int pthread_join(pthread_t id, void **result) {
@@ -158,16 +171,17 @@ int pthread_detach(pthread_t id) {
     return 0;
 }
 
-/* The macros pthread_cleanup_push and _pop call these, and run a popped handler themselves. */
-void __pthread_register_cancel(__pthread_unwind_buf_t *frame) { cleanup_handlers++; }
-void __pthread_unregister_cancel(__pthread_unwind_buf_t *frame) { cleanup_handlers--; }
-
-void pthread_exit(void *result) {
-    if (USES(__pthread_register_cancel) && cleanup_handlers > 0) {
-        __facet_unsupported("pthread_exit inside pthread_cleanup_push");
+void __facet_exit_thread(void *result) {
+    if (USES(pthread_cancel)) {
+        __facet_disable_cancel();
+    }
+    if (USES(__pthread_register_cancel) || USES(pthread_once) || USES(call_once)) {
+        __facet_run_cleanup_handlers();
     }
     finish(result);
 }
+
+void pthread_exit(void *result) { __facet_exit_thread(result); }
 
 int pthread_attr_init(pthread_attr_t *attributes) {
     CHECK_ROOM(attributes);

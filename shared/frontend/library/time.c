@@ -64,14 +64,35 @@ int timespec_get(struct timespec *now, int base) {
 
 clock_t clock(void) { return (clock_t)__facet_guess(0, LONG_MAX); }
 
-unsigned sleep(unsigned seconds) { return 0; }
-int usleep(useconds_t microseconds) { return 0; }
+double difftime(time_t later, time_t earlier) { return (double)later - (double)earlier; }
+
+/* The text is as long as that of "Thu Jan  1 00:00:00 1970\n", and not modelled. */
+char *ctime_r(const time_t *moment, char *text) {
+    enum { LENGTH = 25 };
+    (void)*(const volatile time_t *)moment;
+    for (int i = 0; i < LENGTH; i++) {
+        text[i] = (char)__facet_guess('\n', 'z');
+    }
+    text[LENGTH] = '\0';
+    return text;
+}
+
+unsigned sleep(unsigned seconds) {
+    cancellation_point();
+    return 0;
+}
+int usleep(useconds_t microseconds) {
+    cancellation_point();
+    return 0;
+}
 
 int nanosleep(const struct timespec *duration, struct timespec *remaining) {
+    cancellation_point();
     return report_in_errno(timeout_error(duration) == EINVAL ? EINVAL : 0);
 }
 
 int thrd_sleep(const struct timespec *duration, struct timespec *remaining) {
+    cancellation_point();
     return timeout_error(duration) == EINVAL ? -2 : 0;
 }
 

@@ -1,6 +1,6 @@
 // expect: TRUE with -D RUNS=1 -D LEAVE=
 // expect: FALSE(no-deadlock) with -D RUNS=0 -D LEAVE=
-// expect: UNKNOWN(unsupported with -D RUNS=1 -D LEAVE=pthread_exit(0)
+// expect: TRUE with -D RUNS=1 -D LEAVE=pthread_exit(0)
 #include <pthread.h>
 
 static void unlock(void *lock) { pthread_mutex_unlock(lock); }
