@@ -61,8 +61,7 @@ static Span span_new(GPtrArray *live) {
     return (Span){live, affine_hull_new(live->len, 0), term_false()};
 }
 
-void support_add_equalities(Inquiry *inquiry, uint32_t start, const GPtrArray *known,
-                            GPtrArray *facts) {
+GPtrArray *support_equalities(Inquiry *inquiry, uint32_t start, const GPtrArray *known) {
     const FairSystem *system = inquiry->system;
     g_autoptr(GPtrArray) live = support_live_variables(system);
     g_autofree Span *spans = g_new0(Span, system->node_count);
@@ -82,8 +81,10 @@ void support_add_equalities(Inquiry *inquiry, uint32_t start, const GPtrArray *k
             }
         }
     }
+    GPtrArray *facts = term_lists_new(system->node_count);
     for (uint32_t node = 0; node < system->node_count; node++) {
         terms_add_conjuncts(facts->pdata[node], spans[node].equalities);
         affine_hull_free(spans[node].hull);
     }
+    return facts;
 }

@@ -117,12 +117,40 @@ static void add_remainders(GPtrArray *pool, const Link *link) {
     }
 }
 
+static void add_alternatives(GPtrArray *pool, Term guard) {
+    for (uint32_t i = 0; i < term_conjunct_count(guard); i++) {
+        if (term_conjunct(guard, i)->kind == TERM_OR && term_conjunct(guard, i)->arity == 2) {
+            add_candidate(pool, term_conjunct(guard, i));
+        }
+    }
+}
+
+/* A bound on one of two equal variables may outlive that one. */
+static void add_renamings(GPtrArray *pool, const GPtrArray *equalities) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (guint node = 0; node < equalities->len; node++) {
+        terms_add_all(all, equalities->pdata[node]);
+    }
+    guint count = pool->len;
+    for (guint i = 0; i < 2 * all->len; i++) {
+        Term equality = terms_at(all, i / 2);
+        Term sum = equality->kind == TERM_IS_ZERO ? equality->arguments[0] : equality;
+        Term value = sum->kind == TERM_SUM && sum->arity == 2 && sum->value == 0
+                         ? sum_solve(sum, sum->arguments[i % 2])
+                         : NULL;
+        for (guint j = 0; value != NULL && j < count; j++) {
+            add_candidate(pool, formula_replace(terms_at(pool, j), sum->arguments[i % 2], value));
+        }
+    }
+}
+
 static GPtrArray *candidates_of(const FairSystem *system) {
     GPtrArray *pool = g_ptr_array_new();
     for (guint i = 0; i < system->links->len; i++) {
         const Link *link = links_at(system->links, i);
         term_walk(link->guard, NULL, collect_test, pool);
         term_walk(afterwards(link, link->guard), NULL, collect_test, pool);
+        add_alternatives(pool, afterwards(link, link->guard));
         add_changes(pool, link);
         add_remainders(pool, link);
     }
@@ -163,12 +191,18 @@ static bool is_within(const GPtrArray *variables, const GPtrArray *live) {
     return true;
 }
 
-GPtrArray *support_guess(const FairSystem *system, uint32_t start) {
+GPtrArray *support_guess(const FairSystem *system, uint32_t start, const GPtrArray *equalities) {
     g_autoptr(GPtrArray) pool = candidates_of(system);
+    if (equalities != NULL) {
+        add_renamings(pool, equalities);
+    }
     g_autoptr(GPtrArray) live = support_live_variables(system);
     GPtrArray *facts = term_lists_new(system->node_count);
     for (uint32_t node = 0; node < system->node_count; node++) {
         terms_append(facts->pdata[node], term_false());
+        if (equalities != NULL) {
+            terms_add_all(facts->pdata[node], equalities->pdata[node]);
+        }
     }
     for (guint i = 0; i < pool->len; i++) {
         g_autoptr(GPtrArray) variables = g_ptr_array_new();

@@ -4,6 +4,7 @@
 #include "portfolio/termination/hints.h"
 #include "portfolio/termination/safety.h"
 #include "shared/message/term_json.h"
+#include "shared/program/after.h"
 
 static Clause *clause_at(const Agreement *agreement, guint index) {
     return &g_array_index(agreement, Clause, index);
@@ -29,16 +30,6 @@ bool agreement_strengthen(Agreement *agreement, const Program *program, Term ter
     return is_new;
 }
 
-static Term assigned_value(Term variable, void *context) {
-    const Step *step = context;
-    for (uint32_t i = 0; i < step->assignment_count; i++) {
-        if (step->assignments[i].variable == variable->symbol.variable) {
-            return step->assignments[i].value;
-        }
-    }
-    return NULL;
-}
-
 /* A join has no assignments, so nothing is demanded of it. */
 static Term clause_demand(const Clause *clause, const Step *step) {
     for (guint i = 0; i < clause->exceptions->len; i++) {
@@ -47,7 +38,7 @@ static Term clause_demand(const Clause *clause, const Step *step) {
         }
     }
     Term before = clause->term;
-    Term after = term_substitute(before, assigned_value, (void *)step);
+    Term after = step_after(step, before);
     return after == before                ? term_true()
            : before->sort == SORT_INTEGER ? term_at_most(after, before)
                                           : term_implies(before, after);

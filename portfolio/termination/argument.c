@@ -67,7 +67,7 @@ static void adopt_facts(Argument *argument, GPtrArray *facts) {
 
 void argument_support(Argument *argument) {
     if (argument->facts == NULL && argument->system.links->len <= MAX_SUPPORTED_LINKS) {
-        adopt_facts(argument, support_guess(&argument->graph->system, NODE_START));
+        adopt_facts(argument, support_guess(&argument->graph->system, NODE_START, NULL));
     }
 }
 
@@ -78,10 +78,9 @@ void argument_equate(Argument *argument) {
     }
     argument->has_equalities = true;
     g_auto(Inquiry) inquiry = inquiry_new(&argument->graph->system);
-    GPtrArray *facts = support_guess(inquiry.system, NODE_START);
-    support_add_equalities(&inquiry, NODE_START, argument->facts, facts);
+    g_autoptr(GPtrArray) equalities = support_equalities(&inquiry, NODE_START, argument->facts);
     argument->inquiry.question_count += inquiry.question_count;
-    adopt_facts(argument, facts);
+    adopt_facts(argument, support_guess(inquiry.system, NODE_START, equalities));
 }
 
 bool argument_prove(Argument *argument, const RankingEffort *effort, GPtrArray *suspects) {

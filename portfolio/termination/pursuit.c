@@ -1,6 +1,8 @@
 #include "portfolio/termination/pursuit.h"
 
+#include "portfolio/invariants/formula.h"
 #include "portfolio/termination/recurrence.h"
+#include "portfolio/termination/trapping.h"
 #include "shared/program/ranges.h"
 
 enum {
@@ -26,6 +28,7 @@ typedef struct {
     Solver *solver;    /* holds the guards so far */
     GHashTable *tries; /* see Pursuit */
     unsigned max_tries;
+    bool seeks_traps;
     double straying; /* the chance that a link is chosen without regard to the goal */
     unsigned detour;
     Link past;   /* from NODE_START to here, without its guard */
@@ -33,7 +36,38 @@ typedef struct {
     uint32_t at; /* a node of the terrain */
 } Walk;
 
+static bool has_guess(const Program *program, Term term) {
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
+    term_collect_variables(term, variables);
+    for (guint i = 0; i < variables->len; i++) {
+        const Variable *declared = formula_declaration(program, terms_at(variables, i));
+        if (declared != NULL && declared->kind == VARIABLE_GUESS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* That each choice between a value and a guess takes the value, as a counterexample must. */
+static Term avoids_guesses(const Program *program, const Link *link) {
+    g_autoptr(GPtrArray) choices = g_ptr_array_new();
+    terms_add_subterms(choices, link->guard, TERM_CHOICE);
+    for (uint32_t i = 0; i < link->change_count; i++) {
+        terms_add_subterms(choices, link->changes[i].value, TERM_CHOICE);
+    }
+    Term avoids = term_true();
+    for (guint i = 0; i < choices->len; i++) {
+        const Term *parts = terms_at(choices, i)->arguments;
+        bool is_first = has_guess(program, parts[1]);
+        if (is_first != has_guess(program, parts[2]) && !has_guess(program, parts[0])) {
+            avoids = term_and(avoids, is_first ? term_not(parts[0]) : parts[0]);
+        }
+    }
+    return avoids;
+}
+
 static bool try_link(Walk *walk, const Terrain *terrain, Link link) {
+    link.guard = term_and(link.guard, avoids_guesses(walk->graph->program, &link));
     Term guard = graph_after(walk->graph, &walk->past, link.guard);
     guard = term_and(guard, program_ranges(walk->graph->program, guard));
     if (term_is_constant(guard) ? term_is_false(guard)
@@ -158,6 +192,9 @@ static Schedule *circle(Walk *walk, const Tail *tail, unsigned rounds) {
                            ? NULL
                            : recurrence_find(walk->graph, walk->solver, &stems[last - back], &loop);
         }
+        if (schedule == NULL && walk->seeks_traps && last + 1 == rounds) {
+            schedule = trapping_find(walk->graph, walk->solver, &stems[last], &taken[last]);
+        }
     }
     return schedule;
 }
@@ -172,6 +209,7 @@ static Schedule *walk_to(Pursuit *pursuit, const Terrain *whole, const Tail *tai
                  .solver = solver,
                  .tries = pursuit->tries,
                  .max_tries = 2 + number,
+                 .seeks_traps = number > 0 && number < MAX_ROUNDS,
                  .straying = number == 0 ? 0 : g_rand_double(pursuit->random) / (1 + number % 3),
                  .detour = MIN(LEAST_DETOUR << MIN(number / 2, 8), MAX_DETOUR),
                  .past = {.guard = term_true()}};

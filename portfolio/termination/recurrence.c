@@ -165,9 +165,6 @@ static Term recurrent_set(const Hunt *hunt) {
     if (!survives_trial(hunt, &round)) {
         return NULL;
     }
-    g_autoptr(GPtrArray) facts = term_lists_new(1);
-    guess_facts(&(Collection){hunt, &round, facts->pdata[0]});
-
     g_autoptr(GArray) links = g_array_new(false, false, sizeof(Link));
     g_array_append_val(links, round);
     FairSystem system = {.node_count = 1,
@@ -175,6 +172,9 @@ static Term recurrent_set(const Hunt *hunt) {
                          .ranges = hunt->graph->system.ranges,
                          .context = hunt->graph};
     g_auto(Inquiry) inquiry = inquiry_new(&system);
+    solver_set_manner(inquiry.solver, SOLVER_LINEAR);
+    g_autoptr(GPtrArray) facts = term_lists_new(1);
+    guess_facts(&(Collection){hunt, &round, facts->pdata[0]});
     support_settle(&inquiry, facts);
     Term set = terms_conjunction(facts->pdata[0]);
     return inquiry_proves(&inquiry, set, round.guard) ? set : NULL;

@@ -48,7 +48,7 @@ void safety_add_alarm(Program *program, const Step *beside, Term guard) {
 typedef struct {
     Port port;
     Port *outer;
-    const char *bar;
+    bool is_barred;
 } InnerPort;
 
 static void send_nothing(Port *port G_GNUC_UNUSED, const Triple *triple G_GNUC_UNUSED) {}
@@ -66,8 +66,8 @@ static void yield(Port *port) {
     outer->yield(outer);
 }
 
-static void bar_true(Port *port, const char *reason) {
-    ((InnerPort *)port)->bar = g_intern_string(reason);
+static void bar_true(Port *port, const char *reason G_GNUC_UNUSED) {
+    ((InnerPort *)port)->is_barred = true;
     yield(port);
 }
 
@@ -84,7 +84,7 @@ static Outcome ask(const Program *program, const Strategy *strategy, Port *port)
     g_autoptr(json_t) proof = outcome.proof;
     g_autoptr(Schedule) run = outcome.counterexample;
     g_free(outcome.invariants);
-    if (outcome.verdict == VERDICT_TRUE && inner.bar == NULL) {
+    if (outcome.verdict == VERDICT_TRUE && !inner.is_barred) {
         return (Outcome){
             .verdict = VERDICT_TRUE,
             .proof = json_pack("{ss sO?}", "strategy", strategy_name(strategy), "proof", proof)};
@@ -93,7 +93,7 @@ static Outcome ask(const Program *program, const Strategy *strategy, Port *port)
         replay(program, run, NULL, NULL).status == REPLAY_VIOLATION) {
         return (Outcome){.verdict = VERDICT_FALSE, .counterexample = g_steal_pointer(&run)};
     }
-    return (Outcome){.reason = inner.bar != NULL ? inner.bar : outcome.reason};
+    return (Outcome){.reason = "the safety engines found neither a proof nor a run"};
 }
 
 Outcome safety_decide(const Program *program, Port *port) {

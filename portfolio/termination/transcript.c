@@ -136,18 +136,19 @@ static bool is_over_the_program(const Program *program, Term formula) {
     return true;
 }
 
-static Term written_set(Writer *writer, const GraphNode *node, Term recurrent) {
+Term transcript_of_set(const Graph *graph, uint32_t number, Term recurrent) {
+    const GraphNode *node = graph_node(graph, number);
     g_autoptr(GPtrArray) facts = g_ptr_array_new();
     terms_add_conjuncts(facts, recurrent);
     for (uint32_t i = 0; i < node->known_count; i++) {
         terms_append(facts, term_equal(node->known[i].variable, node->known[i].value));
     }
     for (guint i = facts->len; i-- > 0;) {
-        if (!is_over_the_program(writer->graph->program, terms_at(facts, i))) {
+        if (!is_over_the_program(graph->program, terms_at(facts, i))) {
             g_ptr_array_remove_index(facts, i);
         }
     }
-    return term_substitute(terms_conjunction(facts), with_real_owner, writer);
+    return terms_conjunction(facts);
 }
 
 Schedule *transcript_of_lasso(const Graph *graph, Solver *solver, const Link *stem,
@@ -157,7 +158,8 @@ Schedule *transcript_of_lasso(const Graph *graph, Solver *solver, const Link *st
     bind_starts(&writer, 0, 0, 0);
     write_passage(&writer, stem->label);
     writer.schedule->loop_start = writer.schedule->moves->len;
-    writer.schedule->recurrent = written_set(&writer, graph_node(graph, stem->to), recurrent);
+    writer.schedule->recurrent =
+        term_substitute(transcript_of_set(graph, stem->to, recurrent), with_real_owner, &writer);
     g_autoptr(GHashTable) real_rules = writer.rules = g_hash_table_new(NULL, NULL);
     GHashTableIter entries;
     g_hash_table_iter_init(&entries, rules);

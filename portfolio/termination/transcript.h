@@ -11,6 +11,9 @@ Term transcript_value(const Graph *graph, Solver *solver, Term variable);
 /* The name of the thread that the step creates next; `created` is a set of those so far. */
 ThreadName transcript_name_child(GHashTable *created, ThreadName parent, StepId create);
 
+/* The formula and what the node with this number knows, as far as they are about the program. */
+Term transcript_of_set(const Graph *graph, uint32_t number, Term recurrent);
+
 /* `recurrent` is over the variables that the loop's first node does not know, and so are the terms
  * to which `rules` maps some inputs of the loop. */
 Schedule *transcript_of_lasso(const Graph *graph, Solver *solver, const Link *stem,

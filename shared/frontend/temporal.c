@@ -1,6 +1,7 @@
 #include "shared/frontend/temporal.h"
 
 #include "shared/frontend/formulas.h"
+#include "shared/program/after.h"
 #include "shared/program/ltl.h"
 #include "shared/program/queries.h"
 
@@ -38,10 +39,6 @@ typedef struct {
     bool is_plain; /* no loop, call without a model, or write to what others see */
 } Reader;
 
-static Term assigned_value(Term variable, void *step) {
-    return step_value_for(step, variable->symbol.variable);
-}
-
 static gpointer object_of(const Program *program, VariableId variable) {
     return GINT_TO_POINTER(program_variable(program, variable)->object);
 }
@@ -62,9 +59,8 @@ static Term holds_from(Reader *reader, LocationId at) {
         }
         bool is_answer = step->kind == STEP_FAIL && g_strcmp0(step->message, ATOM_HOLDS) == 0;
         reader->is_plain &= is_answer || step->kind == STEP_MOVE;
-        Term rest = step->kind == STEP_MOVE ? term_substitute(holds_from(reader, step->to),
-                                                              assigned_value, (void *)step)
-                                            : term_true();
+        Term rest =
+            step->kind == STEP_MOVE ? step_after(step, holds_from(reader, step->to)) : term_true();
         holds = term_or(holds, term_and(term_and(step->guard, step->defined), rest));
     }
     return holds;

@@ -65,6 +65,13 @@ static void transfer_schedule(Tape *tape, void *record) {
     }
     tape_term(tape, &schedule->recurrent);
     schedule->loop_start = tape_choice(tape, schedule->loop_start, count);
+    g_array_set_size(schedule->trap, tape_length(tape, schedule->trap->len, 1));
+    for (uint32_t i = 0; i < schedule->trap->len; i++) {
+        Snare *snare = &g_array_index(schedule->trap, Snare, i);
+        tape_id(tape, &snare->location);
+        tape_term(tape, &snare->formula);
+        tape_require(tape, snare->formula != NULL, "a formula is missing");
+    }
     g_array_set_size(schedule->rewrites, tape_length(tape, schedule->rewrites->len, 1));
     for (uint32_t i = 0; i < schedule->rewrites->len; i++) {
         tape_id(tape, &g_array_index(schedule->rewrites, uint32_t, i));

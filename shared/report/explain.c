@@ -170,8 +170,12 @@ static void append_recurrent_set(GString *text, const Program *program, const Sc
     program_print_term(set, program,
                        term_substitute(schedule->recurrent, without_main_as_owner, NULL));
     g_autofree char *shown = g_utf8_make_valid(set->str, (gssize)MIN(set->len, MAX_SHOWN));
-    g_string_append_printf(text, "Each round starts with %s%s\n", shown,
-                           set->len > MAX_SHOWN ? " ..." : "");
+    g_string_append_printf(
+        text, "%s %s%s\n",
+        schedule->trap->len == 0
+            ? "Each round starts with"
+            : "Later rounds may take other paths, and never run out. Each visit here has",
+        shown, set->len > MAX_SHOWN ? " ..." : "");
 }
 
 char *explain_counterexample(const Program *program, const Schedule *schedule) {

@@ -3,6 +3,7 @@
 #include "shared/program/ltl.h"
 #include "shared/program/ranges.h"
 #include "shared/run/round.h"
+#include "shared/run/trap.h"
 #include "shared/solver/solver.h"
 
 enum { EFFORT_MS = 2000 };
@@ -83,19 +84,26 @@ static Value read_owned(Term variable, void *machine) {
                         variable->symbol.variable);
 }
 
-static bool is_in_set(Machine *machine, Term recurrent) {
+static bool is_formula_of_the_state(const Machine *machine, Term formula) {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    term_collect_variables(recurrent, variables);
+    term_collect_variables(formula, variables);
     for (guint i = 0; i < variables->len; i++) {
         if (!is_of_the_state(machine, variables->pdata[i])) {
             return false;
         }
     }
+    return formula->sort == SORT_BOOLEAN;
+}
+
+static bool is_in_set(Machine *machine, Term recurrent) {
+    if (!is_formula_of_the_state(machine, recurrent)) {
+        return false;
+    }
     Evaluator *evaluator = evaluator_new(read_owned, machine);
     Value value = evaluator_run(evaluator, recurrent);
     evaluator_free(evaluator);
     value_release(value);
-    return recurrent->sort == SORT_BOOLEAN && value.precision == VALUE_EXACT && value.number != 0;
+    return value.precision == VALUE_EXACT && value.number != 0;
 }
 
 static void start_round(Lasso *lasso, Machine *machine) {
@@ -164,6 +172,14 @@ void lasso_observe(Lasso *lasso, Machine *machine, const Move *move) {
     }
 }
 
+static SolverAnswer ask(Lasso *lasso, Term doubt) {
+    solver_push(lasso->solver);
+    solver_assert(lasso->solver, term_and(doubt, program_ranges(lasso->program, doubt)));
+    SolverAnswer answer = solver_check(lasso->solver, 0, NULL);
+    solver_pop(lasso->solver);
+    return answer;
+}
+
 /* Whether the formula holds in every round. */
 static bool is_certain(Lasso *lasso, Term formula) {
     if (term_is_constant(formula)) {
@@ -171,13 +187,19 @@ static bool is_certain(Lasso *lasso, Term formula) {
     }
     if (!g_hash_table_contains(lasso->proved, formula)) {
         Term doubt = term_and(lasso->round->premise, term_not(formula));
-        solver_push(lasso->solver);
-        solver_assert(lasso->solver, term_and(doubt, program_ranges(lasso->program, doubt)));
-        bool is_proved = solver_check(lasso->solver, 0, NULL) == SOLVER_UNSAT;
-        solver_pop(lasso->solver);
-        g_hash_table_insert(lasso->proved, (gpointer)formula, GUINT_TO_POINTER(is_proved));
+        g_hash_table_insert(lasso->proved, (gpointer)formula,
+                            GUINT_TO_POINTER(ask(lasso, doubt) == SOLVER_UNSAT));
     }
     return g_hash_table_lookup(lasso->proved, formula) != NULL;
+}
+
+/* Z3's effort on one question differs between processes, so its giving up is told apart. */
+static void require_return(Lasso *lasso, Term set, Term comes_back) {
+    Term doubt = term_and(set, term_not(comes_back));
+    SolverAnswer answer =
+        lasso->fault != NULL || term_is_false(doubt) ? SOLVER_UNSAT : ask(lasso, doubt);
+    require(lasso, answer != SOLVER_UNKNOWN, "Z3 cannot tell whether the set is recurrent");
+    require(lasso, answer != SOLVER_SAT, "the set is not recurrent");
 }
 
 static bool is_treated_fairly(Lasso *lasso, guint thread) {
@@ -217,8 +239,44 @@ static void judge_loop(Lasso *lasso) {
     }
     require(lasso, has_culprit, "no thread that must end moves in the loop");
     Term comes_back = round_value(round, lasso->schedule->recurrent);
-    require(lasso, is_certain(lasso, term_and(round->condition, comes_back)),
-            "the set is not recurrent");
+    require_return(lasso, round->premise, term_and(round->condition, comes_back));
+}
+
+static Term owned_by_main(Term variable, void *program) {
+    Symbol symbol = variable->symbol;
+    bool is_local = symbol.variable < ((const Program *)program)->variables->len &&
+                    program_variable(program, symbol.variable)->kind == VARIABLE_LOCAL;
+    /* What has an owner already is made no part of the state. */
+    symbol.version |= symbol.owner != THREAD_NONE;
+    symbol.owner = is_local ? THREAD_MAIN : THREAD_NONE;
+    return term_variable(symbol, variable->sort);
+}
+
+/* One thread alone is treated fairly. */
+static void judge_trap(Lasso *lasso, const Machine *machine) {
+    const Program *program = lasso->program;
+    const Schedule *schedule = lasso->schedule;
+    const RoundThread *thread = round_thread_at(lasso->round, 0);
+    require(
+        lasso,
+        lasso->old_thread_count == 1 && thread->name == THREAD_MAIN &&
+            program->temporal.formula == NULL &&
+            (program->properties == PROPERTY_TERMINATION || program_routine(program, 0)->must_end),
+        "a trap is only for the termination of a lone thread");
+    bool has_start = false;
+    for (guint i = 0; i < schedule->trap->len; i++) {
+        Snare snare = g_array_index(schedule->trap, Snare, i);
+        Term set = term_substitute(snare.formula, owned_by_main, (void *)program);
+        require(lasso,
+                snare.location < program->locations->len && is_formula_of_the_state(machine, set),
+                "the trap is malformed");
+        has_start |= snare.location == thread->start && set == schedule->recurrent;
+    }
+    require(lasso, has_start, "the stem does not end in the trap");
+    for (guint i = 0; lasso->fault == NULL && i < schedule->trap->len; i++) {
+        Snare snare = g_array_index(schedule->trap, Snare, i);
+        require_return(lasso, snare.formula, trap_leads_back(program, schedule, snare.location));
+    }
 }
 
 static void judge_end(Lasso *lasso) {
@@ -254,7 +312,11 @@ const char *lasso_fault(Lasso *lasso, Machine *machine) {
                  "no property is about infinite runs")) {
         return lasso->fault;
     }
-    (has_loop ? judge_loop : judge_end)(lasso);
+    if (has_loop && lasso->schedule->trap->len > 0) {
+        judge_trap(lasso, machine);
+    } else {
+        (has_loop ? judge_loop : judge_end)(lasso);
+    }
     if (lasso->fault == NULL && lasso->program->temporal.formula != NULL) {
         require(lasso, satisfies_formula(lasso),
                 "the run keeps the formula or breaks a constraint");

@@ -217,6 +217,34 @@ static bool is_deadlocked(Run *run) {
     return has_waiting_thread;
 }
 
+static void add_pending(Term term, void *pending) { g_ptr_array_add(pending, (gpointer)term); }
+
+/* Whether the step reads a guess now: of a choice, only the side that is taken counts. */
+static bool needs_guess(const Run *run, ThreadName thread, const Step *step) {
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    step_visit_terms(step, add_pending, pending);
+    while (pending->len > 0) {
+        Term term = g_ptr_array_steal_index(pending, pending->len - 1);
+        if (!g_hash_table_add(seen, (gpointer)term)) {
+            continue;
+        }
+        if (term->kind == TERM_VARIABLE &&
+            program_variable(run->program, term->symbol.variable)->kind == VARIABLE_GUESS) {
+            return true;
+        }
+        Number condition = 0;
+        bool is_decided = term->kind == TERM_CHOICE &&
+                          machine_evaluate(run->machine, thread, term->arguments[0], &condition);
+        for (uint32_t i = 0; i < term->arity; i++) {
+            if (!is_decided || i != (condition != 0 ? 2 : 1)) {
+                add_pending(term->arguments[i], pending);
+            }
+        }
+    }
+    return false;
+}
+
 static bool bind_inputs(Run *run, const Move *move, const Step *step) {
     const GArray *inputs = run->schedule->inputs;
     machine_forget_inputs(run->machine);
@@ -228,7 +256,8 @@ static bool bind_inputs(Run *run, const Move *move, const Step *step) {
         require(run, fault == NULL, fault);
     }
     for (uint32_t i = 0; run->guess == NULL && i < step->read_count; i++) {
-        if (program_variable(run->program, step->reads[i])->kind == VARIABLE_GUESS) {
+        if (program_variable(run->program, step->reads[i])->kind == VARIABLE_GUESS &&
+            (run->lasso == NULL || needs_guess(run, move->thread, step))) {
             run->guess = step;
         }
     }

@@ -7,6 +7,7 @@ Schedule *schedule_new(void) {
     schedule->initial = g_array_new(FALSE, FALSE, sizeof(Binding));
     schedule->moves = g_array_new(FALSE, FALSE, sizeof(Move));
     schedule->inputs = g_array_new(FALSE, FALSE, sizeof(Binding));
+    schedule->trap = g_array_new(FALSE, TRUE, sizeof(Snare));
     schedule->rewrites = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     return schedule;
 }
@@ -16,6 +17,7 @@ void schedule_free(Schedule *schedule) {
         g_array_unref(schedule->initial);
         g_array_unref(schedule->moves);
         g_array_unref(schedule->inputs);
+        g_array_unref(schedule->trap);
         g_array_unref(schedule->rewrites);
         g_free(schedule);
     }

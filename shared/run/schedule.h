@@ -20,6 +20,13 @@ typedef struct {
     uint32_t first_input, input_count;
 } Move;
 
+/* A part of a trap: the states at this location that satisfy a formula, whose locals have no owner.
+ */
+typedef struct {
+    LocationId location;
+    Term formula;
+} Snare;
+
 /* The last moves are the probes that are on in the bad state: one STEP_FAIL, two STEP_ACCESS, or
  * the STEP_BLOCKED of each thread in a deadlock (threads that wait to join need no move).
  * An arbitrary value that is not bound is the one in range nearest to 0; a fresh one is drawn. */
@@ -33,6 +40,9 @@ typedef struct {
      * for the last state of a run that has ended. */
     Term recurrent;
     uint32_t loop_start;
+    /* Snare. If there are any, the loop is only the first round: `recurrent` is one of them, and
+     * from each the run's one thread can go on to another. See trap.h. */
+    GArray *trap;
     GArray *rewrites; /* uint32_t: the whole run of a rewriting system; see rewriting/run.h */
 } Schedule;
 

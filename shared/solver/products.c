@@ -97,7 +97,7 @@ static void add_lemmas(Linearisation *work, Term atom, Term factor, guint compar
     }
 }
 
-/* An "and" has only bits of both numbers, and an "or" has the highest bit just if one has it. */
+/* An "and" has only bits of both numbers, and the highest bit is followed exactly. */
 static void add_bit_lemmas(Linearisation *work, Term both) {
     Term left = term_wrap(both->arguments[0], both->width, false);
     Term right = term_wrap(both->arguments[1], both->width, false);
@@ -112,6 +112,7 @@ static void add_bit_lemmas(Linearisation *work, Term both) {
               term_and(term_at_most(unknown, left), term_at_most(unknown, right)));
     add_lemma(work, term_true(), term_less(either, term_scale(2, highest)));
     add_lemma(work, term_and(left_is_low, right_is_low), term_less(either, highest));
+    add_lemma(work, term_not(term_or(left_is_low, right_is_low)), term_at_most(highest, unknown));
     add_lemma(work, term_equal(left, right), term_equal(unknown, left));
 }
 

@@ -37,6 +37,26 @@ Term condition_of(Lowering *lowering, RegisterId id) {
     return integer_is_nonzero(number_of(lowering, id), flat_width(lowering->flat, id));
 }
 
+/* Any value that a bit operation on two unbounded numbers might have, going by their signs. */
+static Term guess_bits(Lowering *lowering, Term left, Term right) {
+    Term zero = term_integer(0);
+    Term sum = term_add(left, right);
+    Term is_left_negative = term_less(left, zero);
+    Term is_right_negative = term_less(right, zero);
+    Term least = term_choice(term_less(left, right), left, right);
+    Term high = term_choice(term_equal(is_left_negative, is_right_negative), least,
+                            term_subtract(sum, least));
+    Term low = term_choice(term_and(is_left_negative, is_right_negative),
+                           term_add(sum, term_integer(1)), zero);
+    Term guess = new_input(lowering, VARIABLE_GUESS, NUMBER_MIN, NUMBER_MAX, 0);
+    Term both =
+        term_choice(term_and(term_at_most(low, guess), term_at_most(guess, high)), guess, high);
+    Operator operation = lowering->op->operation;
+    return operation == OPERATOR_AND
+               ? both
+               : term_subtract(sum, term_scale(operation == OPERATOR_OR ? 1 : 2, both));
+}
+
 /* Signed integers have no bounds here, so nothing overflows. Where the result is not known, it is a
  * guess; that is a choice and no branch, so that a result which nobody tests can be pruned. */
 static Value compute_unbounded(Lowering *lowering, Integer left, Integer right) {
@@ -48,7 +68,7 @@ static Value compute_unbounded(Lowering *lowering, Integer left, Integer right) 
         return (Value){NULL, computed.value};
     }
     Value result = new_temporary(lowering, computed.value, flat_width(lowering->flat, op->a), NULL);
-    Term guess = new_input(lowering, VARIABLE_GUESS, NUMBER_MIN, NUMBER_MAX, 0);
+    Term guess = guess_bits(lowering, left.term, right.term); /* both have outgrown their type */
     assign(lowering, result.number.term->symbol.variable,
            term_choice(computed.fits, computed.value.term, guess));
     advance(lowering, NULL, NULL);
