@@ -80,9 +80,12 @@ static TrialResult search(const Trial *trial, json_t *proofs) {
         result.is_fault = g_str_has_prefix(result.text, "internal error");
     } else if (outcome.verdict == VERDICT_FALSE) {
         judge_counterexample(trial, outcome.counterexample, &result);
-    } else if (json_array_append_new(proofs, trial->skips_proof ? json_null() : outcome.proof)) {
+    } else if (json_array_append(proofs, trial->skips_proof ? json_null() : outcome.proof) != 0) {
         blame(&result, "TRUE without a proof", NULL);
     }
+    schedule_free(outcome.counterexample);
+    json_decref(outcome.proof);
+    g_free(outcome.invariants);
     return result;
 }
 

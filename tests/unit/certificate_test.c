@@ -7,11 +7,13 @@
 
 #include <cmocka.h>
 
+#include "portfolio/refine/checker/checker.h"
 #include "portfolio/strategy.h"
 #include "shared/message/term_json.h"
 #include "shared/simplify/edit.h"
 #include "shared/system/json.h"
 #include "tests/support/generator.h"
+#include "tests/support/rows.h"
 #include "tests/support/trial.h"
 
 enum { MUTANTS = 6, FORGERIES = 8, MOST_CHANGES = 3, MOST_STATES = 300 };
@@ -86,23 +88,36 @@ static const char *any_key(const Sample *sample, json_t *object) {
     return json_object_iter_key(place);
 }
 
+static json_t *state_at(const json_t *proof, size_t number) {
+    return json_array_get(json_object_get(proof, "states"), number);
+}
+
+static GPtrArray *predicates_of(const json_t *proof) {
+    GPtrArray *predicates = g_ptr_array_new();
+    assert_null(terms_from_json(json_object_get(proof, "predicates"), NULL, predicates));
+    return predicates;
+}
+
+static void set_predicates(json_t *proof, const GPtrArray *predicates) {
+    json_object_set_new(proof, "predicates",
+                        terms_to_json(predicates->len, (const Term *)predicates->pdata));
+}
+
 /* These changes each make a proof invalid. They return false where they have nothing to change. */
 
 /* One that holds at the start. */
 static bool negate_a_predicate(const Sample *sample, json_t *proof) {
-    const json_t *start = json_array_get(json_object_get(proof, "states"), 0);
+    const json_t *start = state_at(proof, 0);
     json_int_t set = json_integer_value(json_array_get(start, STATE_KNOWN));
     const json_t *number =
         any_item(sample, json_array_get(json_object_get(proof, "sets"), (size_t)set));
     if (number == NULL) {
         return false;
     }
-    g_autoptr(GPtrArray) predicates = g_ptr_array_new();
-    assert_null(terms_from_json(json_object_get(proof, "predicates"), NULL, predicates));
+    g_autoptr(GPtrArray) predicates = predicates_of(proof);
     gpointer *predicate = &predicates->pdata[json_integer_value(number)];
     *predicate = (gpointer)term_not(*predicate);
-    json_object_set_new(proof, "predicates",
-                        terms_to_json(predicates->len, (const Term *)predicates->pdata));
+    set_predicates(proof, predicates);
     return true;
 }
 
@@ -128,29 +143,121 @@ static bool drop_a_state(const Sample *sample G_GNUC_UNUSED, json_t *proof) {
 }
 
 static bool put_main_to_sleep(const Sample *sample G_GNUC_UNUSED, json_t *proof) {
-    const json_t *start = json_array_get(json_object_get(proof, "states"), 0);
+    const json_t *start = state_at(proof, 0);
     return json_array_append_new(json_array_get(start, STATE_ASLEEP), json_integer(0)) == 0;
 }
 
+static bool lead_back_to_the_start(const Sample *sample G_GNUC_UNUSED, json_t *proof) {
+    const json_t *turn = json_array_get(json_array_get(state_at(proof, 0), STATE_TURNS), 0);
+    return json_array_set_new(json_array_get(turn, 1), 1, json_integer(0)) == 0;
+}
+
+static bool raise_a_level(const Sample *sample G_GNUC_UNUSED, json_t *proof) {
+    return json_array_set_new(state_at(proof, 0), STATE_LEVEL, json_integer(0)) == 0 &&
+           json_array_set_new(state_at(proof, 1), STATE_LEVEL, json_integer(1)) == 0;
+}
+
+static bool let_a_state_know_false(const Sample *sample G_GNUC_UNUSED, json_t *proof) {
+    g_autoptr(GPtrArray) predicates = predicates_of(proof);
+    json_t *sets = json_object_get(proof, "sets");
+    json_array_append_new(sets, json_pack("[i]", (int)predicates->len));
+    g_ptr_array_add(predicates, (gpointer)term_false());
+    set_predicates(proof, predicates);
+    return json_array_set_new(state_at(proof, 1), STATE_KNOWN,
+                              json_integer((json_int_t)json_array_size(sets) - 1)) == 0;
+}
+
+static const struct {
+    bool (*apply)(const Sample *sample, json_t *proof);
+    const char *objection; /* a part of it */
+} changes[] = {
+    {negate_a_predicate, ""},
+    {add_a_pair, "no part of the proof"},
+    {drop_a_triple, "need not hold"},
+    {drop_an_edge, "an edge is missing"},
+    {drop_a_state, ""},
+    {put_main_to_sleep, "asleep at the start"},
+    {lead_back_to_the_start, "state 0: an edge leads to a state that does not fit"},
+    {raise_a_level, "state 0: an edge leads to a state that does not fit"},
+    {let_a_state_know_false, "state 0: an edge leads to a state that does not fit"},
+};
+
+/* False if there was nothing to change. */
+static bool try_change(const Sample *sample, size_t index) {
+    g_autoptr(json_t) changed = json_deep_copy(sample->proof);
+    if (!changes[index].apply(sample, changed)) {
+        return false;
+    }
+    const char *objection = objection_to(sample, sample->program, changed);
+    if (objection == NULL || strstr(objection, changes[index].objection) == NULL) {
+        fail_msg("seed %u, change %zu: %s", sample->seed, index,
+                 objection != NULL ? objection : "accepted");
+    }
+    return true;
+}
+
 static void an_invalid_proof_is_rejected(void **state G_GNUC_UNUSED) {
-    bool (*const changes[])(const Sample *, json_t *) = {negate_a_predicate, add_a_pair,
-                                                         drop_a_triple,      drop_an_edge,
-                                                         drop_a_state,       put_main_to_sleep};
     unsigned counts[G_N_ELEMENTS(changes)] = {0};
     for (uint32_t seed = first_seed; seed < first_seed + seed_count; seed++) {
         g_auto(Sample) sample = refinement_sample(seed);
         for (size_t i = 0; sample.proof != NULL && i < G_N_ELEMENTS(changes); i++) {
-            g_autoptr(json_t) changed = json_deep_copy(sample.proof);
-            bool is_changed = changes[i](&sample, changed);
-            counts[i] += is_changed;
-            if (is_changed && objection_to(&sample, sample.program, changed) == NULL) {
-                fail_msg("seed %u: change %zu is accepted", seed, i);
-            }
+            counts[i] += try_change(&sample, i);
         }
     }
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
         assert_true(counts[i] > 0);
     }
+}
+
+/* A forger would remove the claims that are no longer needed. */
+static bool passes_as_forgery(const Sample *sample, const Program *program, json_t *proof) {
+    if (sample->strategy.engine->check == refinement_check) {
+        refinement_trim(program, &sample->strategy, proof);
+    }
+    return objection_to(sample, program, proof) == NULL;
+}
+
+/* Two variables start at 0, a thread sets one to 1, and the first must be 0 at the end. */
+static Program *setter_of(size_t index) {
+    Program *program = rows_new();
+    Term variables[2];
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
+        variables[i] = rows_add_variable(program, "x", 0, 1);
+        program_variable(program, variables[i]->symbol.variable)->initial = term_integer(0);
+    }
+    rows_add_thread(program, 1, &(RowStep){NULL, variables[index], term_integer(1)});
+    rows_finish(program, term_not(term_equal(variables[0], term_integer(0))));
+    return program;
+}
+
+static void a_claim_counts_only_where_its_predicates_hold(void **state G_GNUC_UNUSED) {
+    g_auto(Sample) sample = {.program = setter_of(1), .random = g_rand_new_with_seed(0)};
+    g_autoptr(Program) failing = setter_of(0);
+    assert_true(strategy_parse("engine=refine", &sample.strategy, NULL));
+    sample.proof = trial_prove(&(Trial){sample.program, .strategy = sample.strategy});
+    assert_true(passes_as_forgery(&sample, sample.program, sample.proof));
+    assert_false(passes_as_forgery(&sample, failing, sample.proof));
+
+    const json_t *sets = json_object_get(sample.proof, "sets");
+    for (size_t i = 0; i < json_array_size(sets); i++) {
+        json_array_clear(json_array_get(sets, i));
+    }
+    assert_false(passes_as_forgery(&sample, failing, sample.proof));
+}
+
+/* The alarm is new, so it cannot be said to stay off. */
+static void a_new_thread_may_fail_at_once(void **state G_GNUC_UNUSED) {
+    g_auto(Sample) sample = {.program = setter_of(1), .random = g_rand_new_with_seed(0)};
+    assert_true(strategy_parse("engine=refine", &sample.strategy, NULL));
+    sample.proof = trial_prove(&(Trial){sample.program, .strategy = sample.strategy});
+    g_autoptr(Program) failing = program_copy(sample.program);
+    program_add_step(failing, &(Step){.kind = STEP_FAIL,
+                                      .from = program_routine(failing, 1)->entry,
+                                      .to = NO_ID,
+                                      .violated = PROPERTY_UNREACH_CALL});
+    program_seal(failing);
+    assert_string_equal(objection_to(&sample, failing, sample.proof),
+                        "state 0: a move may lead to a bad state");
 }
 
 /* The program with another guard or assigned value in one step, if that makes it fail; else NULL.
@@ -196,7 +303,7 @@ static unsigned try_forgeries(const Sample *sample) {
             for (size_t left = j == 0 ? 0 : 1 + pick(sample, MOST_CHANGES); left > 0; left--) {
                 garble(sample, forged);
             }
-            if (objection_to(sample, mutant, forged) == NULL) {
+            if (passes_as_forgery(sample, mutant, forged)) {
                 fail_msg("seed %u: a program that fails has a certificate", sample->seed);
             }
         }
@@ -237,6 +344,8 @@ int main(int count, char **words) {
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_invalid_proof_is_rejected),
+        cmocka_unit_test(a_claim_counts_only_where_its_predicates_hold),
+        cmocka_unit_test(a_new_thread_may_fail_at_once),
         cmocka_unit_test(no_proof_passes_for_a_program_that_fails),
         cmocka_unit_test(no_quotient_passes_for_a_program_that_fails),
     };

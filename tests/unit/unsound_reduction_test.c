@@ -87,6 +87,8 @@ static bool is_proved_by(const Program *program, Term predicate, bool needs_cert
     if (path == NULL && needs_certificate) {
         Relaxation none = {.real = (Program *)program, .is_real = true};
         assert_true(refinement_certify(product, (Scope){&none, 1, &strategy, true}, &outcome));
+        json_decref(outcome.proof);
+        g_free(outcome.invariants);
     }
     decider_free(decider);
     product_free(product);
