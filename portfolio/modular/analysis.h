@@ -71,7 +71,7 @@ typedef struct {
     bool has_changed;  /* this round is no proof */
     bool is_uneven;    /* the global invariant has changed in it, so some states know too little */
     bool may_lose_block; /* anchors.c has given up */
-    bool must_restart;   /* a resource has been given up */
+    bool must_restart;   /* a resource has been given up, or a guess has come late */
 } Analysis;
 
 /* ---- analysis.c ---- */
@@ -261,7 +261,7 @@ ClaimSet fresh_forgotten(const Analysis *analysis, const State *state);
 
 /* ---- sweeps.c ---- */
 
-void sweeps_guess(const Analysis *analysis, const State *state, const Action *action);
+void sweeps_guess(Analysis *analysis, const State *state, const Action *action);
 
 /* ---- prefixes.c ---- */
 

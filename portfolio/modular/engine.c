@@ -15,17 +15,33 @@ static const AxisValue efforts[] = {
 static const Axis effort_axis = {"effort", "how much is kept track of", efforts,
                                  G_N_ELEMENTS(efforts)};
 
-/* With a few threads, the time of a thorough analysis is better spent on other engines. */
-static void propose(const Program *program, GPtrArray *specs) {
-    bool has_many_threads = program == NULL;
-    for (RoutineId id = 0; program != NULL && id < program->routines->len; id++) {
-        has_many_threads |= !program_routine(program, id)->is_single;
+static bool has_many_threads(const Program *program) {
+    for (RoutineId id = 0; id < program->routines->len; id++) {
+        if (!program_routine(program, id)->is_single) {
+            return true;
+        }
     }
+    return false;
+}
+
+static bool tracks_many_blocks(const Program *program) {
+    for (VariableId id = 0; id < program->variables->len; id++) {
+        const Variable *variable = program_variable(program, id);
+        if (variable->role == ROLE_LIVE_BLOCK && variable->object == OBJECT_INDEXED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* With a few threads and blocks, the time of a thorough analysis is better spent on other engines.
+ */
+static void propose(const Program *program, GPtrArray *specs) {
     g_ptr_array_add(specs, g_strdup("effort=careful"));
     if (program == NULL || cells_may_apply(program)) {
         g_ptr_array_add(specs, g_strdup("effort=cells"));
     }
-    if (has_many_threads) {
+    if (program == NULL || has_many_threads(program) || tracks_many_blocks(program)) {
         g_ptr_array_add(specs, g_strdup("effort=thorough"));
     }
 }

@@ -6,7 +6,7 @@
 #include "portfolio/modular/report.h"
 
 /* The work that a careful pass may do; a thorough one may do THOROUGH_FACTOR times as much. */
-enum { BASE_WORK = 600000, WORK_PER_STEP = 4000, THOROUGH_FACTOR = 8 };
+enum { BASE_WORK = 600000, WORK_PER_STEP = 4000, THOROUGH_FACTOR = 16 };
 
 typedef enum {
     ALWAYS,
@@ -25,7 +25,7 @@ static const struct {
     {SETTLE_CAREFUL, ALWAYS, {2, 1, 1, 4, DETAIL_COUNTERS, false}},
     {SETTLE_CAREFUL, IF_A_FAILURE_IS_OPEN, {3, 1, 1, 4, DETAIL_DRIFT, false}},
     {SETTLE_CAREFUL, IF_HINTS_ARE_NEW, {3, 1, 1, 4, DETAIL_COUNTERS, false}},
-    {SETTLE_CAREFUL, IF_AN_OVERFLOW_IS_OPEN, {3, 2, 1, 4, DETAIL_COUNTERS, true}},
+    {SETTLE_CAREFUL, IF_AN_OVERFLOW_IS_OPEN, {3, 1, 1, 4, DETAIL_COUNTERS, true}},
     {SETTLE_THOROUGH, ALWAYS, {2, 1, 1, 4, DETAIL_CENSUS, false}},
     {SETTLE_THOROUGH, ALWAYS, {4, 2, 3, 6, DETAIL_INVARIANTS, false}},
     {SETTLE_THOROUGH, ALWAYS, {8, 3, 6, 8, DETAIL_COUNTERS, false}},

@@ -116,10 +116,16 @@ static void propose_equalities(Join *join) {
 }
 
 static void propose_tilt(Join *join, Candidate moved, Term form, Number before, Number after) {
-    if (before != after && !is_huge(before) && !is_huge(after) && form_length(form) <= 2 &&
-        magnitude(after - before) <= MAX_SLOPE) {
-        propose(join, term_sum(0, 2, (Number[]){shift_of(&moved), before - after},
-                               (Term[]){form, moved.form}));
+    if (before == after || is_huge(before) || is_huge(after) || form_length(form) > 2) {
+        return;
+    }
+    /* A huge bound that is halved moves less and less, but by 1 at least. */
+    Number step = forms_keep_huge_bounds && magnitude(after - before) > MAX_SLOPE
+                      ? CLAMP(after - before, -1, 1)
+                      : after - before;
+    if (magnitude(step) <= MAX_SLOPE) {
+        propose(join,
+                term_sum(0, 2, (Number[]){shift_of(&moved), -step}, (Term[]){form, moved.form}));
     }
 }
 

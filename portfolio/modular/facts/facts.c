@@ -192,7 +192,9 @@ static bool formula_simplifies(const Facts *facts, const Fact *fact,
     Term inner = formula->kind == TERM_NOT ? formula->arguments[0] : formula;
     if (inner->kind == TERM_IS_ZERO) {
         Interval range = facts_estimate(facts, inner->arguments[0]);
-        return range.low >= 0 || range.high <= 0;
+        Term choice = find_part(inner, TERM_CHOICE);
+        return range.low >= 0 || range.high <= 0 ||
+               (choice != NULL && term_is_constant(facts_normalise(facts, choice->arguments[0])));
     }
     for (uint32_t i = 0; i < inner->arity; i++) {
         if (facts_normalise(facts, inner->arguments[i]) != inner->arguments[i]) {

@@ -135,6 +135,10 @@ void facts_forget(Facts *facts, Term variable) {
         Term value = form_solve(equality->form, atom, equality->range.low);
         Fact bound = {.form = value, .range = facts_estimate(before, atom)};
         g_array_append_val(spared, bound);
+        if (atom->kind == TERM_DIV) {
+            Fact tie = quotient_fact(before, atom);
+            g_array_append_val(doomed, tie);
+        }
         substitute(doomed, atom, value);
         release(doomed, variable, spared);
     }

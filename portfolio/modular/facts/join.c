@@ -71,27 +71,30 @@ static void keep(Join *join, const Candidate *candidate) {
     }
 }
 
+/* A loop shifts each universal fact into a weaker one, which is not worth keeping beside it. */
 static void keep_formulas(Join *join, unsigned side) {
     const Facts *facts = join->sides[side];
     for (uint32_t i = 0; i < facts->count; i++) {
         const Fact *fact = &facts->items[i];
         if (fact_is_formula(fact) && !join_is_common(join, side, fact) &&
+            !(mentions_any_index(fact->form) && facts_imply_fact(join->result, fact)) &&
             facts_imply_fact(join->sides[1 - side], fact)) {
             facts_add(join->result, fact);
         }
     }
 }
 
-/* A guess is tried only where its scalars move. */
+/* A guess is tried only where one of its scalars moves. */
 static void keep_guesses(Join *join) {
     const GPtrArray *guesses = thresholds_guesses(join->thresholds);
     for (guint i = 0; i < guesses->len; i++) {
         Fact guess = {.form = guesses->pdata[i]};
-        bool is_apt = true;
+        uint64_t scalars = 0;
         for (const Term *each = variables_of(guess.form); *each != NULL; each++) {
-            is_apt &= is_any_index(*each) || (join->differing & (*each)->variable_mask) != 0 ||
-                      (*each)->sort != SORT_INTEGER;
+            bool is_scalar = !is_any_index(*each) && (*each)->sort == SORT_INTEGER;
+            scalars |= is_scalar ? (*each)->variable_mask : 0;
         }
+        bool is_apt = scalars == 0 || (join->differing & scalars) != 0;
         if (is_apt && facts_find(join->result, guess.form) == NULL &&
             facts_imply_fact(join->sides[1], &guess) && facts_imply_fact(join->sides[0], &guess)) {
             facts_add(join->result, &guess);

@@ -13,8 +13,8 @@ void thresholds_free(Thresholds *thresholds);
 /* Notes the comparisons in `formula`, as `facts` would write them. */
 void thresholds_learn(Thresholds *thresholds, const Facts *facts, Term formula);
 
-/* Notes a formula for joins to keep where it follows from both sides. */
-void thresholds_add_guess(Thresholds *thresholds, Term formula);
+/* Notes a formula for joins to keep where it follows from both sides. Says if it is new. */
+bool thresholds_add_guess(Thresholds *thresholds, Term formula);
 
 typedef enum {
     JOIN_EXACT,

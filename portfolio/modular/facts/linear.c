@@ -7,9 +7,10 @@ static bool is_constraint(const Fact *fact) {
     if (fact_is_formula(fact)) {
         return false;
     }
-    return fact->pivot == NULL ? fact->form->kind == TERM_SUM || fact->form->kind == TERM_DIV ||
-                                     fact->form->kind == TERM_MOD
-                               : fact->pivot->kind == TERM_DIV || fact->pivot->kind == TERM_MOD;
+    return fact->pivot == NULL
+               ? fact->form->kind == TERM_SUM || fact->form->kind == TERM_DIV ||
+                     fact->form->kind == TERM_MOD || fact->form->kind == TERM_PRODUCT
+               : fact->pivot->kind == TERM_DIV || fact->pivot->kind == TERM_MOD;
 }
 
 static bool constrains(const Fact *fact, Term atom) {
@@ -18,7 +19,8 @@ static bool constrains(const Fact *fact, Term atom) {
         return false;
     }
     return form_coefficient_of(form, atom) != 0 ||
-           (form->kind != TERM_SUM && form_coefficient_of(form->arguments[0], atom) != 0);
+           (form->kind != TERM_SUM && form->kind != TERM_PRODUCT &&
+            form_coefficient_of(form->arguments[0], atom) != 0);
 }
 
 /* Adds the facts that are connected to the atoms from `first` on, nearest first. */
@@ -26,6 +28,9 @@ static void gather(Rows *rows, const Facts *facts, uint32_t first) {
     for (uint32_t i = first; i < rows->atom_count; i++) {
         Term atom = rows->atoms[i];
         rows_describe(rows, facts, atom);
+        if (atom->kind == TERM_PRODUCT) {
+            rows_relate_product(rows, facts, atom);
+        }
         for (uint32_t j = 0; j < facts->count; j++) {
             const Fact *fact = &facts->items[j];
             if (constrains(fact, atom)) {
@@ -43,7 +48,7 @@ static bool is_constrained(const Facts *facts, Term form) {
                 return true;
             }
         }
-        if (atom->kind == TERM_DIV || atom->kind == TERM_MOD) {
+        if (atom->kind == TERM_DIV || atom->kind == TERM_MOD || atom->kind == TERM_PRODUCT) {
             return true;
         }
     }

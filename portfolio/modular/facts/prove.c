@@ -139,6 +139,18 @@ bool facts_are_refuted(const Facts *facts, uint64_t mask, unsigned depth) {
     return fact != NULL;
 }
 
+/* A universal fact that has lost its cells has no pattern to match, so it is taken at the index
+ * that the goal is about. */
+static void assume_at_some_index(const Facts *facts, Facts *both) {
+    for (uint32_t i = 0; i < facts->count; i++) {
+        Term formula = facts->items[i].form;
+        if (formula->kind == TERM_OR && mentions_any_index(formula) &&
+            find_part(formula, TERM_SELECT) == NULL) {
+            facts_assume(both, at_some_index(formula));
+        }
+    }
+}
+
 bool facts_refute(const Facts *facts, Term formula, unsigned depth) {
     formula = facts_normalise(facts, at_some_index(formula));
     if (facts->is_contradictory || term_is_constant(formula)) {
@@ -155,6 +167,9 @@ bool facts_refute(const Facts *facts, Term formula, unsigned depth) {
     g_autoptr(Facts) both = facts_copy(facts);
     facts_instantiate(both, formula);
     facts_assume(both, formula);
+    if (is_at_some_index(formula)) {
+        assume_at_some_index(facts, both);
+    }
     return facts_are_refuted(both, formula->variable_mask, depth);
 }
 

@@ -114,20 +114,31 @@ void rows_add(Rows *rows, Term term, Interval range) {
     insert(rows, &row);
 }
 
+Fact quotient_fact(const Facts *facts, Term quotient) {
+    Term dividend = quotient->arguments[0];
+    Term divisor = quotient->arguments[1];
+    Number least = facts_estimate(facts, divisor).low;
+    if (term_is_constant(divisor) && least > 0) {
+        return (Fact){term_subtract(dividend, term_scale(least, quotient)), NULL, {0, least - 1}};
+    }
+    if (least > 0 && facts_estimate(facts, dividend).low >= 0) {
+        Term rest = term_subtract(dividend, term_scale(MIN(least, 2), quotient));
+        return (Fact){rest, NULL, {0, NUMBER_MAX}};
+    }
+    return (Fact){quotient, NULL, interval_everything()};
+}
+
 void rows_describe(Rows *rows, const Facts *facts, Term atom) {
     rows_add(rows, atom, facts_estimate(facts, atom));
-    if ((atom->kind != TERM_DIV && atom->kind != TERM_MOD) ||
-        !term_is_constant(atom->arguments[1]) || atom->arguments[1]->value <= 0) {
-        return;
-    }
-    Term dividend = atom->arguments[0];
-    Number divisor = atom->arguments[1]->value;
-    Term rest =
-        term_subtract(dividend, term_scale(divisor, term_div(dividend, atom->arguments[1])));
     if (atom->kind == TERM_DIV) {
-        rows_add(rows, rest, (Interval){0, divisor - 1});
-    } else {
-        rows_add(rows, term_subtract(rest, atom), interval_point(0));
+        Fact fact = quotient_fact(facts, atom);
+        rows_add(rows, fact.form, fact.range);
+    } else if (atom->kind == TERM_MOD && term_is_constant(atom->arguments[1]) &&
+               atom->arguments[1]->value > 0) {
+        Term quotient = term_div(atom->arguments[0], atom->arguments[1]);
+        Term multiple = term_scale(atom->arguments[1]->value, quotient);
+        rows_add(rows, term_subtract(atom->arguments[0], term_add(multiple, atom)),
+                 interval_point(0));
     }
 }
 

@@ -41,3 +41,9 @@ void rows_eliminate(Rows *rows, AtomSet doomed);
 
 /* Appends to `facts` (of Fact) the rows, and the bounds of the atoms that are not `doomed`. */
 void rows_export(const Rows *rows, AtomSet doomed, GArray *facts);
+
+/* Bounds on a sum that ties a TERM_DIV to its dividend; they may say nothing. */
+Fact quotient_fact(const Facts *facts, Term quotient);
+
+/* Adds what bounds on the factors of a TERM_PRODUCT say of it; see products.c. */
+void rows_relate_product(Rows *rows, const Facts *facts, Term product);

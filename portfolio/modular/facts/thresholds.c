@@ -30,11 +30,13 @@ const GPtrArray *thresholds_relations(const Thresholds *thresholds) {
 
 const GPtrArray *thresholds_guesses(const Thresholds *thresholds) { return thresholds->guesses; }
 
-void thresholds_add_guess(Thresholds *thresholds, Term formula) {
-    if (thresholds->guesses->len < MAX_GUESSES &&
-        !g_ptr_array_find(thresholds->guesses, formula, NULL)) {
+bool thresholds_add_guess(Thresholds *thresholds, Term formula) {
+    bool is_new = thresholds->guesses->len < MAX_GUESSES &&
+                  !g_ptr_array_find(thresholds->guesses, formula, NULL);
+    if (is_new) {
         g_ptr_array_add(thresholds->guesses, (gpointer)formula);
     }
+    return is_new;
 }
 
 static bool holds(const GArray *values, Number value) {
