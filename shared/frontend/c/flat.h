@@ -84,6 +84,24 @@ typedef struct {
     Label label;
 } DispatchCase;
 
+/* What an access does, as far as the order of two of them matters: see docs/memory-orders.md. */
+typedef enum {
+    USE_NONE,
+    USE_READ,
+    USE_WRITE, /* or any update that is not one of these: */
+    USE_ADD,   /* these three drop the old value */
+    USE_OR,
+    USE_AND,
+    USE_TAKE,   /* an acquiring exchange for 1, or compare-exchange of 0 for 1 */
+    USE_UNLOCK, /* a releasing store of 0 */
+} Use;
+
+typedef enum {
+    STRENGTH_FULL,  /* seq_cst, or not atomic */
+    STRENGTH_PAIRS, /* it acquires if it reads, and releases if it writes */
+    STRENGTH_LESS,
+} Strength;
+
 typedef enum {
     OP_LABEL,
     OP_COPY,         /* result := a */
@@ -105,6 +123,7 @@ typedef enum {
     OP_REQUIRE,      /* a == 0 is undefined, and violates `property` */
     OP_SUPPORTED_IF, /* a == 0 is not modelled */
     OP_APART,        /* the c bytes at a and those at b must not partly overlap */
+    OP_ANNOUNCE,     /* the next load or store is an atomic one at a, with the Use b */
     OP_ASSUME,
     OP_AWAIT,
     OP_AWAIT_OR_WAKE,
@@ -138,7 +157,9 @@ typedef struct {
     bool is_initialising;  /* a store that may go to read-only memory */
     bool is_terminator;    /* a store of the 0 that ends a string from the input */
     bool is_exclusive;     /* a load that races as a write does */
-    Reading reading;       /* of a load or store, as the source declares it */
+    Strength strength;
+    RegisterId use;  /* of an atomic access, if orders are checked: holds a Use */
+    Reading reading; /* of a load or store, as the source declares it */
     PropertySet property;
     SiteId site;
     uint32_t target, other;
@@ -153,6 +174,8 @@ typedef struct {
     Label label_count;
     unsigned pointer_width;
     PropertySet properties;
+    bool checks_orders; /* if so, weak orders get probes and leave `weak_order` alone */
+    bool has_sections;  /* of the program's own */
     Position weak_order;
     RegisterId thread_result; /* stands for whatever any thread returns */
 } Flat;

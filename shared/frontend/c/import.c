@@ -4,7 +4,8 @@
 
 static void clear_dispatch(void *dispatch) { g_array_unref(((Dispatch *)dispatch)->arguments); }
 
-static Importer importer_new(const Module *module, PropertySet properties) {
+static Importer importer_new(const Module *module) {
+    PropertySet properties = module->task->properties;
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module->module);
     Importer importer = {
         .module = module,
@@ -19,6 +20,8 @@ static Importer importer_new(const Module *module, PropertySet properties) {
         .warnings = g_array_new(false, false, sizeof(PlacedWarning)),
     };
     g_array_set_clear_func(importer.dispatches, clear_dispatch);
+    importer.flat->checks_orders =
+        !module->task->assumes_sequential_consistency && (properties & PROPERTIES_LIVENESS) == 0;
     return importer;
 }
 
@@ -79,9 +82,8 @@ static void complete_dispatches(Importer *importer, PointsTo *points_to) {
     }
 }
 
-Flat *import_module(const Module *module, PropertySet properties, PointsTo **points_to,
-                    const char **limit) {
-    Importer importer = importer_new(module, properties);
+Flat *import_module(const Module *module, PointsTo **points_to, const char **limit) {
+    Importer importer = importer_new(module);
     *points_to = points_to_new(importer.flat);
     import_first_thread(&importer);
     complete_dispatches(&importer, *points_to);

@@ -6,5 +6,4 @@
 
 /* All that main can reach, and in `points_to` the analysis that resolved its calls. Both refer to
  * the module. NULL, with `limit` naming it, if the program is past a limit. */
-Flat *import_module(const Module *module, PropertySet properties, PointsTo **points_to,
-                    const char **limit);
+Flat *import_module(const Module *module, PointsTo **points_to, const char **limit);

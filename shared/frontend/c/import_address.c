@@ -73,11 +73,16 @@ static bool is_member_pointer(LLVMValueRef pointer) {
            LLVMIsNull(LLVMGetOperand(pointer, 1));
 }
 
+static bool is_last_member(LLVMValueRef pointer) {
+    return is_member_pointer(pointer) &&
+           LLVMConstIntGetZExtValue(LLVMGetOperand(pointer, 2)) + 1 ==
+               LLVMCountStructElementTypes(LLVMGetGEPSourceElementType(pointer));
+}
+
 /* Whether this is the last member of the last member, and so on, of what a pointer points to. */
 static bool may_end_a_block(LLVMValueRef pointer) {
     for (; is_member_pointer(pointer); pointer = LLVMGetOperand(pointer, 0)) {
-        if (LLVMConstIntGetZExtValue(LLVMGetOperand(pointer, 2)) + 1 !=
-            LLVMCountStructElementTypes(LLVMGetGEPSourceElementType(pointer))) {
+        if (!is_last_member(pointer)) {
             return false;
         }
     }
@@ -99,16 +104,18 @@ static ArrayKind kind_of_array(const Importer *importer, LLVMValueRef base, int6
 }
 
 /* How many values the index may have, from 0 on; or 0 if any will do. An address that is only
- * computed may be that of the array's end, which for scalars merges in just one more cell. */
+ * computed may be that of the array's end, which merges in one more cell for scalars, and no
+ * other member after the last. */
 static int64_t index_limit(const Importer *importer, LLVMValueRef pointer, Index index) {
     enum { MAX_FLEXIBLE_BITS = 40, MAX_SCALAR_BYTES = 8 };
     if (!index.is_in_array || index.scale == 0) {
         return 0;
     }
-    switch (kind_of_array(importer, LLVMGetOperand(pointer, 0), index.count,
-                          index.count * index.scale)) {
+    LLVMValueRef base = LLVMGetOperand(pointer, 0);
+    switch (kind_of_array(importer, base, index.count, index.count * index.scale)) {
     case ARRAY_MEMBER:
-        return index.count + (index.scale <= MAX_SCALAR_BYTES && !is_only_dereferenced(pointer));
+        return index.count + ((index.scale <= MAX_SCALAR_BYTES || is_last_member(base)) &&
+                              !is_only_dereferenced(pointer));
     case ARRAY_FLEXIBLE:
         return ((INT64_C(1) << MIN(importer->flat->pointer_width - 1, MAX_FLEXIBLE_BITS)) - 1) /
                index.scale;

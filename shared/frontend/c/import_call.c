@@ -93,6 +93,7 @@ static Bundle call_body(Importer *importer, LLVMValueRef function, const GArray 
         note_library_call(importer, name, arguments);
     }
     if (is_atomic) {
+        importer->flat->has_sections = true;
         emit(importer, (Op){.kind = OP_ENTER_ATOMIC});
     }
     Bundle result = inline_call(importer, function, arguments);
@@ -116,6 +117,7 @@ Bundle emit_call(Importer *importer, LLVMValueRef function, const GArray *argume
                             .property = PROPERTY_UNREACH_CALL,
                             .text = "reach_error is called"});
     } else if (strcmp(name, "__VERIFIER_atomic_begin") == 0) {
+        importer->flat->has_sections = true;
         emit(importer, (Op){.kind = OP_ENTER_ATOMIC});
     } else if (strcmp(name, "__VERIFIER_atomic_end") == 0) {
         emit(importer, (Op){.kind = OP_LEAVE_ATOMIC});

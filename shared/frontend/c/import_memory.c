@@ -1,21 +1,10 @@
 /* Loads, stores and atomic operations. */
 #include "shared/frontend/c/importer.h"
 
-static void record_order(Importer *importer, LLVMAtomicOrdering order) {
-    bool is_weak =
-        order != LLVMAtomicOrderingNotAtomic && order != LLVMAtomicOrderingSequentiallyConsistent;
-    if (is_weak && importer->flat->weak_order.line == 0) {
-        importer->flat->weak_order = importer->at.position;
-    }
-}
-
 /* A load or store of what operand `index` points to, but for its kind and value. */
-static Op access_of(Importer *importer, LLVMValueRef instruction, unsigned index,
-                    LLVMAtomicOrdering order) {
+static Op access_of(Importer *importer, LLVMValueRef instruction, unsigned index) {
     LLVMValueRef address = LLVMGetOperand(instruction, index);
-    Op op = {.a = register_of(importer, address),
-             .is_atomic = order != LLVMAtomicOrderingNotAtomic};
-    record_order(importer, order);
+    Op op = {.a = register_of(importer, address)};
     if (!importer->at.activation->is_library) {
         check_indexes_of_access(importer, address);
         SourcePlace place = source_scalar(source_place_of(importer, address));
@@ -23,6 +12,7 @@ static Op access_of(Importer *importer, LLVMValueRef instruction, unsigned index
         op.reading = source_reading(place.type);
         op.c = place.index_count == 1 ? register_of(importer, place.index) : 0;
     }
+    import_order(importer, instruction, &op);
     return op;
 }
 
@@ -51,7 +41,7 @@ void import_load(Importer *importer, LLVMValueRef load) {
         define(importer, load, load_local(importer, local));
         return;
     }
-    Op access = access_of(importer, load, 0, LLVMGetOrdering(load));
+    Op access = access_of(importer, load, 0);
     Bundle value = new_bundle(importer, LLVMTypeOf(load), REGISTER_VALUE);
     for (unsigned i = 0; i < value.count; i++) {
         value.parts[i] = emit_load(importer, access_of_part(importer, access, LLVMTypeOf(load), i),
@@ -66,7 +56,7 @@ void import_store(Importer *importer, LLVMValueRef store) {
         store_local(importer, local, store);
         return;
     }
-    Op access = access_of(importer, store, 1, LLVMGetOrdering(store));
+    Op access = access_of(importer, store, 1);
     LLVMValueRef stored = LLVMGetOperand(store, 0);
     Bundle value = bundle_of(importer, stored);
     for (unsigned i = 0; i < value.count; i++) {
@@ -129,29 +119,36 @@ static RegisterId modified(Importer *importer, LLVMAtomicRMWBinOp kind, Register
     }
 }
 
+/* A take that pretends finds the lock taken, and so changes nothing. */
 void import_read_modify_write(Importer *importer, LLVMValueRef instruction) {
-    Op access = access_of(importer, instruction, 0, LLVMGetOrdering(instruction));
+    RegisterId pretends = emit_pretence(importer, instruction);
+    Op access = access_of(importer, instruction, 0);
     RegisterId value = operand(importer, instruction, 1);
     emit(importer, (Op){.kind = OP_ENTER_ATOMIC});
     RegisterId old = emit_load(importer, access, flat_width(importer->flat, value));
     emit_store(importer, access,
-               modified(importer, LLVMGetAtomicRMWBinOp(instruction), old, value));
+               emit_select(importer, pretends, old,
+                           modified(importer, LLVMGetAtomicRMWBinOp(instruction), old, value)));
     emit(importer, (Op){.kind = OP_LEAVE_ATOMIC});
-    define(importer, instruction, old);
+    define(importer, instruction, emit_select(importer, pretends, value, old));
 }
 
 void import_compare_exchange(Importer *importer, LLVMValueRef instruction) {
-    Op access = access_of(importer, instruction, 0, LLVMGetCmpXchgSuccessOrdering(instruction));
-    record_order(importer, LLVMGetCmpXchgFailureOrdering(instruction));
+    RegisterId pretends = emit_pretence(importer, instruction);
+    Op access = access_of(importer, instruction, 0);
     RegisterId expected = operand(importer, instruction, 1);
     RegisterId desired = operand(importer, instruction, 2);
     Label exchange = new_label(importer);
     Label done = new_label(importer);
     emit(importer, (Op){.kind = OP_ENTER_ATOMIC});
-    RegisterId old = emit_load(importer, access, flat_width(importer->flat, expected));
+    RegisterId old = emit_select(importer, pretends, desired,
+                                 emit_load(importer, access, flat_width(importer->flat, expected)));
     RegisterId succeeds = emit_compute(importer, OPERATOR_EQUAL, false, old, expected);
     if (LLVMGetWeak(instruction)) {
-        RegisterId fails = emit_value(importer, 1, (Op){.kind = OP_SPURIOUSLY, .a = succeeds});
+        RegisterId may_fail = emit_select(importer, pretends, pretends, succeeds);
+        RegisterId fails = emit_value(importer, 1, (Op){.kind = OP_SPURIOUSLY, .a = may_fail});
+        old =
+            emit_select(importer, emit_select(importer, pretends, fails, pretends), expected, old);
         succeeds = emit_compute(importer, OPERATOR_AND, false, succeeds, emit_not(importer, fails));
     }
     emit_branch(importer, succeeds, exchange, done);

@@ -227,6 +227,11 @@ bool updates_atomic(LLVMValueRef instruction);
 /* There, clang 19 fills the high bits of a signed value with zeros. */
 bool widens_signed_atomic(const Importer *importer, LLVMValueRef extension);
 
+/* import_order.c. This completes a load or store, and announces it if it is atomic. */
+void import_order(Importer *importer, LLVMValueRef access, Op *op);
+/* Whether an attempt to take a lock is to fail although it need not; that is never a real run. */
+RegisterId emit_pretence(Importer *importer, LLVMValueRef access);
+
 /* import_copy.c: llvm.memcpy, llvm.memmove and llvm.memset, by the C function's name. */
 void import_block_operation(Importer *importer, LLVMValueRef call, const char *name);
 void emit_copy_of(Importer *importer, RegisterId to, RegisterId from, LLVMTypeRef type);

@@ -39,9 +39,9 @@ static void lowering_clear(Lowering *lowering) {
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
         g_array_unref(arrays[i]);
     }
-    void *blocks[] = {lowering->labels,        lowering->values,     lowering->variables,
-                      lowering->results,       lowering->records,    lowering->latest,
-                      (void *)lowering->cells, lowering->terminators};
+    void *blocks[] = {lowering->labels,        lowering->values,      lowering->variables,
+                      lowering->results,       lowering->records,     lowering->latest,
+                      (void *)lowering->cells, lowering->terminators, lowering->orders.regions};
     for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++) {
         g_free(blocks[i]);
     }
@@ -96,6 +96,7 @@ Program *lower(const Flat *flat, const PointsTo *points_to) {
     Lowering lowering = lowering_new(flat, points_to);
     count_writes(&lowering);
     create_cells(&lowering);
+    survey_orders(&lowering);
     create_results(&lowering);
     g_autofree bool *shortcuts = shortcuts_find(flat);
     for (uint32_t i = 0; i < flat->ops->len; i++) {
@@ -111,7 +112,7 @@ Program *lower(const Flat *flat, const PointsTo *points_to) {
     complete_memtrack(&lowering);
     mark_atomic_sections(&lowering);
     name_objects(&lowering);
-    if (flat->threads->len > 1) {
+    if (flat->threads->len > 1 && !flat->checks_orders) {
         lowering.program->weak_order = flat->weak_order;
     }
     program_seal(lowering.program);

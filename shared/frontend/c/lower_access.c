@@ -270,14 +270,17 @@ static void access_place(Lowering *lowering, const Place *place, bool is_only, L
     Term is_valid = term_and(place->is_within, place->is_alive);
     Term guard = is_only ? term_true() : place->guard;
     Term defined = is_only ? term_and(place->guard, is_valid) : is_valid;
+    Value address = {place->object, address_offset(place->offset)};
     check_race(lowering, place, guard, defined);
     if (op->kind == OP_LOAD) {
         Value value = read_place(lowering, place, term_and(guard, defined));
+        check_order(lowering, place->region, address, term_and(guard, defined), &value);
         assign_temporary(lowering, lowering->values[op->result], value, width);
         if (!op->is_library_code) {
             add_note(lowering, (Note){0});
         }
     } else {
+        check_order(lowering, place->region, address, term_and(guard, defined), NULL);
         bar_outgrown(lowering, place, term_and(guard, defined), width);
         note_value(lowering, value_of(lowering, op->b), width, op->reading);
         write_place(lowering, place, value_of(lowering, op->b));

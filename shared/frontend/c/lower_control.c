@@ -263,6 +263,7 @@ void lower_op(Lowering *lowering) {
         [OP_REQUIRE] = lower_require,
         [OP_SUPPORTED_IF] = lower_supported_if,
         [OP_APART] = lower_apart,
+        [OP_ANNOUNCE] = lower_announcement,
         [OP_ASSUME] = lower_assume,
         [OP_AWAIT] = lower_await,
         [OP_AWAIT_OR_WAKE] = lower_await,

@@ -79,10 +79,25 @@ typedef struct {
 } LocationFacts;
 
 typedef struct {
+    bool has_atomics;
+    Strength least;
+    Position position; /* of its first weak access */
+} RegionOrder;
+
+/* What is needed to check that the order of weak atomics does not matter. */
+typedef struct {
+    RegionOrder *regions; /* NULL if there is nothing to check */
+    RegionId signal; /* the one cell on which acquiring and releasing accesses may race, or NO_ID */
+    VariableId use, object, start, size; /* the access that is announced */
+    bool is_heard;
+} Orders;
+
+typedef struct {
     const Flat *flat;
     const PointsTo *points_to;
     Objects objects;
     Regions regions;
+    Orders orders;
     Program *program;
 
     const Op *op;
@@ -188,6 +203,13 @@ void forget_terminators(Lowering *lowering, SiteId site, Term object);
 /* For the store that is being lowered. */
 void follow_terminator(Lowering *lowering, RegionId id, Term object, Term offset);
 Value with_terminator(const Lowering *lowering, RegionId id, Term object, Term offset, Value cell);
+
+/* lower_order.c */
+void survey_orders(Lowering *lowering);
+void lower_announcement(Lowering *lowering);
+/* For the access that is being lowered; `loaded` is NULL for a store. */
+void check_order(Lowering *lowering, RegionId region, Value address, Term guard,
+                 const Value *loaded);
 
 /* lower_access.c */
 /* One way in which an address may find its object. All dynamic objects are one way. */

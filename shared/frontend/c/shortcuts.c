@@ -29,7 +29,7 @@ static bool has_shortcut(const Future *future, const Op *op) {
 static void note_op(Future *future, const Op *op, uint32_t index) {
     bool is_pure = op->kind == OP_COMPUTE || op->kind == OP_SELECT || op->kind == OP_OFFSET;
     uint32_t until = is_pure ? MAX(index, future->last_use[op->result]) : index;
-    const RegisterId operands[] = {op->a, op->b, op->c};
+    const RegisterId operands[] = {op->a, op->b, op->c, op->use};
     for (size_t i = 0; i < G_N_ELEMENTS(operands); i++) {
         future->last_use[operands[i]] = MAX(future->last_use[operands[i]], until);
         future->next_read[operands[i]] = index;

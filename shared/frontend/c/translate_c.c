@@ -9,7 +9,7 @@ Program *translate_c(const Task *task, GError **error) {
     }
     PointsTo *points_to = NULL;
     const char *limit = NULL;
-    Flat *flat = import_module(module, task->properties, &points_to, &limit);
+    Flat *flat = import_module(module, &points_to, &limit);
     if (flat == NULL) {
         g_set_error(error, INPUT_ERROR, 0, "%s: %s", (const char *)task->files->pdata[0], limit);
         return NULL;

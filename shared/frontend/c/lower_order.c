@@ -1,0 +1,173 @@
+/* Probes that bar TRUE where a proof would rest on the order of weak atomics. An access of that
+ * kind first announces itself in shared variables, for one step; another thread that is about to
+ * make a conflicting access then fails. docs/memory-orders.md says why that is enough. */
+#include "shared/frontend/c/lowering.h"
+
+static const char *const MESSAGE =
+    "a memory order weaker than seq_cst; --memory-model sc assumes sequential consistency";
+
+typedef void (*RegionVisitor)(Lowering *lowering, const Op *access, RegionId region);
+
+static void visit_regions(Lowering *lowering, const Op *access, RegionVisitor visit) {
+    const Targets *targets = targets_of(lowering, access->a);
+    for (unsigned i = 0; i < targets->count; i++) {
+        Target target = targets->items[i];
+        if (target_is_accessible(lowering->flat, access, target) &&
+            objects_family(&lowering->objects, target.site)->owner == NO_ID) {
+            Slice slice = {target.offsets, flat_access_size(lowering->flat, access)};
+            visit(
+                lowering, access,
+                region_of(&lowering->regions, lowering->objects.sites[target.site].layout, slice));
+        }
+    }
+}
+
+static void note_strength(Lowering *lowering, const Op *access, RegionId region) {
+    RegionOrder *order = &lowering->orders.regions[region];
+    order->has_atomics = true;
+
+    order->position = order->least == STRENGTH_FULL ? access->position : order->position;
+    order->least = MAX(order->least, access->strength);
+}
+
+/* A call that fails, or only looks, learns of another thread's step without synchronising. */
+static bool peeks(const Op *op) {
+    return op->kind == OP_LOAD && op->is_library_state && op->model != NULL &&
+           g_regex_match_simple("try|timed|getvalue", op->model, 0, 0);
+}
+
+static bool is_one_cell(const Lowering *lowering, RegionId id) {
+    const Region *region = region_at(&lowering->regions, id);
+    return region->slices->len == 1 && !region->is_array &&
+           !lowering->objects.families[region->family].is_dynamic;
+}
+
+static RegionId find_signal(const Lowering *lowering) {
+    const Flat *flat = lowering->flat;
+    RegionId signal = NO_ID;
+    for (RegionId id = 0; id < lowering->regions.all->len && signal == NO_ID; id++) {
+        const RegionOrder *order = &lowering->orders.regions[id];
+        signal = order->least == STRENGTH_PAIRS && is_one_cell(lowering, id) ? id : NO_ID;
+    }
+    bool is_allowed =
+        signal != NO_ID && is_asked(lowering, PROPERTY_NO_DATA_RACE) && !flat->has_sections;
+    for (uint32_t i = 0; i < flat->ops->len && is_allowed; i++) {
+        is_allowed = !peeks(flat_op(flat, i));
+    }
+    return is_allowed ? signal : NO_ID;
+}
+
+static VariableId new_ghost(Lowering *lowering, const char *name, Number low, Number high) {
+    VariableId id = new_integer(lowering, (Storage){name, false, NO_ID, NO_ID, 0}, low, high);
+    program_variable(lowering->program, id)->initial = term_integer(0);
+    return id;
+}
+
+void survey_orders(Lowering *lowering) {
+    const Flat *flat = lowering->flat;
+    Orders *orders = &lowering->orders;
+    if (!flat->checks_orders || flat->weak_order.line == 0 || flat->threads->len == 1) {
+        return;
+    }
+    orders->regions = g_new0(RegionOrder, lowering->regions.all->len + 1);
+    for (uint32_t i = 0; i < flat->ops->len; i++) {
+        const Op *op = flat_op(flat, i);
+        if ((op->kind == OP_LOAD || op->kind == OP_STORE) && op->is_atomic) {
+            visit_regions(lowering, op, note_strength);
+        }
+    }
+    orders->signal = find_signal(lowering);
+    orders->use = new_ghost(lowering, "announced use", USE_NONE, USE_UNLOCK);
+    orders->object = new_ghost(lowering, "announced object", 0, NUMBER_MAX);
+    orders->start = new_ghost(lowering, "announced start", NUMBER_MIN, NUMBER_MAX);
+    orders->size = new_ghost(lowering, "announced size", 0, MAX_INTEGER_WIDTH / 8);
+}
+
+/* Beside a signal, even seq_cst accesses must be ordered. */
+static bool is_watched(const Orders *orders, RegionId id) {
+    return orders->regions != NULL && id != orders->signal &&
+           (orders->signal == NO_ID ? orders->regions[id].least != STRENGTH_FULL
+                                    : orders->regions[id].has_atomics);
+}
+
+static void note_watched(Lowering *lowering, const Op *access, RegionId region) {
+    (void)access;
+    lowering->orders.is_heard |= is_watched(&lowering->orders, region);
+}
+
+static void announce(Lowering *lowering, Term use, Value address, Number size) {
+    assign(lowering, lowering->orders.use, use);
+    assign(lowering, lowering->orders.object, object_of(address));
+    assign(lowering, lowering->orders.start, address.number.term);
+    assign(lowering, lowering->orders.size, term_integer(size));
+    advance(lowering, NULL, NULL);
+}
+
+void lower_announcement(Lowering *lowering) {
+    Orders *orders = &lowering->orders;
+    const Op *access = lowering->op;
+    if (orders->regions == NULL || (access->strength == STRENGTH_FULL && orders->signal == NO_ID)) {
+        return;
+    }
+    while (access->kind != OP_LOAD && access->kind != OP_STORE) {
+        access++;
+    }
+    orders->is_heard = false;
+    visit_regions(lowering, access, note_watched);
+    if (orders->is_heard) {
+        announce(lowering, value_of(lowering, lowering->op->b).number.term,
+                 value_of(lowering, access->a), flat_access_size(lowering->flat, access));
+        announce(lowering, term_integer(USE_NONE), (Value){NULL, integer_constant(0)}, 0);
+    }
+}
+
+/* Whether two uses of one cell may be next to each other. `is_free` is what a take finds. */
+static Term commute(Term announced, Term use, Term is_free) {
+    Term cases[] = {
+        term_and(term_equal(announced, use),
+                 term_not(term_or(term_is(use, USE_WRITE), term_is(use, USE_UNLOCK)))),
+        term_and(term_is(announced, USE_TAKE), term_is(use, USE_UNLOCK)),
+        term_and(term_and(term_is(announced, USE_UNLOCK), term_is(use, USE_TAKE)),
+                 term_not(is_free)),
+    };
+    return term_or(cases[0], term_or(cases[1], cases[2]));
+}
+
+void check_order(Lowering *lowering, RegionId region, Value address, Term guard,
+                 const Value *loaded) {
+    const Op *op = lowering->op;
+    const Orders *orders = &lowering->orders;
+    if (!is_watched(orders, region)) {
+        return;
+    }
+    Program *program = lowering->program;
+    Term announced = program_term(program, orders->use);
+    Term start = program_term(program, orders->start);
+    Term size = program_term(program, orders->size);
+    Term own_size = term_integer(flat_access_size(lowering->flat, op));
+    Term use = op->use != 0 ? value_of(lowering, op->use).number.term
+                            : term_integer(op->kind == OP_LOAD ? USE_READ : USE_WRITE);
+    Term is_free = loaded == NULL ? term_false() : term_is(loaded->number.term, 0);
+    Term is_same = term_and(term_equal(start, address.number.term), term_equal(size, own_size));
+    Term meets[] = {term_not(term_is(announced, USE_NONE)),
+                    term_equal(program_term(program, orders->object), address.object),
+                    term_less(start, term_add(address.number.term, own_size)),
+                    term_less(address.number.term, term_add(start, size)),
+                    term_not(term_and(is_same, commute(announced, use, is_free)))};
+    Term is_no_lock = loaded == NULL
+                          ? term_false()
+                          : term_and(term_is(use, USE_TAKE),
+                                     term_not(term_and(term_is(object_of(*loaded), 0),
+                                                       term_within(loaded->number.term, 0, 1))));
+    Op blamed = *op;
+    if (op->strength == STRENGTH_FULL) {
+        blamed.position = orders->regions[region].least != STRENGTH_FULL
+                              ? orders->regions[region].position
+                              : orders->regions[orders->signal].position;
+    }
+    lowering->op = &blamed;
+    add_failure(lowering, 0,
+                term_and(guard, term_or(term_all(G_N_ELEMENTS(meets), meets), is_no_lock)),
+                MESSAGE);
+    lowering->op = op;
+}
