@@ -90,7 +90,8 @@ static void copy_steps(Marker *marker, LocationId id) {
         } else if (!adapt_move(marker, &step, origin)) {
             continue;
         }
-        g_array_append_val(marker->program->steps, step);
+        /* Each copy needs lists of its own, since the simplifier changes them in place. */
+        program_add_step(marker->program, &step);
     }
 }
 
