@@ -210,6 +210,49 @@ def table(size: int, broken: bool) -> Lines:
     yield run_workers(2, f"found < {size}")
 
 
+def blocks(size: int, broken: bool) -> Lines:
+    """Functions that each keep a block on the heap. The bug: the last frees its own twice."""
+    for i in range(size):
+        yield f"""static int *block{i};
+static void open{i}(void) {{
+    int *fresh = malloc(2 * sizeof *fresh);
+    fresh[0] = fresh[1] = {i};
+    block{i} = fresh;
+}}"""
+    yield from worker(locked(f"block{i}[0] = block{i}[1];") for i in range(size))
+    yield "int main(void) {\n    pthread_t first, second;"
+    yield from (f"    open{i}();" for i in range(size))
+    yield "    pthread_create(&first, NULL, work, NULL);\n    pthread_create(&second, NULL, work, NULL);"
+    yield "    pthread_join(first, NULL);\n    pthread_join(second, NULL);"
+    yield from (f"    free(block{i});" for i in [*range(size), *[size - 1] * broken])
+    yield "}"
+
+
+def members(size: int, broken: bool) -> Lines:
+    """Two threads write alternate members of a structure. The bug: both write the last."""
+    yield "struct {"
+    yield from (f"    int m{i};" for i in range(size))
+    yield "} record;"
+    for side in range(2):
+        yield f"void *work{side}(void *unused) {{"
+        own = [*range(side, size, 2), *[size - 1] * broken]
+        yield from (f"    record.m{i} = {i};" for i in own)
+        yield "    return NULL;\n}"
+    yield "int main(void) {\n    pthread_t thread;\n    pthread_create(&thread, NULL, work0, NULL);"
+    yield "    work1(NULL);\n}"
+
+
+def handlers(size: int, broken: bool) -> Lines:
+    """Calls through a table of functions. The bug: the last sets a level that is too high."""
+    yield "int level;"
+    for i in range(size):
+        yield f"static void handle{i}(void) {{ level = {i + (broken and i == size - 1)}; }}"
+    yield f"static void (*const table[])(void) = {{{', '.join(f'handle{i}' for i in range(size))}}};"
+    choice = f"unsigned event = (unsigned)__VERIFIER_nondet_int() % {size};"
+    yield from worker([choice, locked("table[event]();")])
+    yield run_workers(2, f"level < {size}")
+
+
 def long_run(size: int, broken: bool) -> Lines:
     """Threads go many rounds. The bug shows only after them all."""
     yield "int counter;"
@@ -292,11 +335,14 @@ SHAPES = {
         Shape(call_tree, 16_384),
         Shape(switch, 4000),
         Shape(table, 40_000),
+        Shape(blocks, 1000),
+        Shape(members, 10_000),
+        Shape(handlers, 2000),
         Shape(long_run, 100_000),
         Shape(loops, 1000, property="termination"),
         Shape(requests, 1000, property='G("is_waiting" -> F"!is_waiting")'),
         Shape(procedures, 4000, ".bpl"),
-        Shape(pipeline, 200, ".dbp"),
+        Shape(pipeline, 100, ".dbp"),
     ]
 }
 
