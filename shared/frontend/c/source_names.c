@@ -135,20 +135,28 @@ static int64_t member_offset(SourceType member) {
     return (int64_t)LLVMDITypeGetOffsetInBits(LLVMValueAsMetadata(member)) / 8;
 }
 
+/* How many of the members, which are in order, start before `offset`. */
+static unsigned count_members_before(LLVMValueRef members, int64_t offset) {
+    unsigned low = 0;
+    for (unsigned high = LLVMGetMDNodeNumOperands(members); low < high;) {
+        unsigned middle = low + ((high - low) / 2);
+        if (member_offset(field(members, middle)) < offset) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 /* The first of the members that start last at or before `offset`. */
 static SourceType member_at(SourceType aggregate, int64_t offset) {
     LLVMValueRef members = field(aggregate, TYPE_ELEMENTS);
-    SourceType found = NULL;
-    for (unsigned i = 0; members != NULL && i < LLVMGetMDNodeNumOperands(members); i++) {
-        SourceType member = field(members, i);
-        if (member_offset(member) > offset) {
-            break;
-        }
-        if (found == NULL || member_offset(member) > member_offset(found)) {
-            found = member;
-        }
+    unsigned count = members != NULL ? count_members_before(members, offset + 1) : 0;
+    if (count == 0) {
+        return NULL;
     }
-    return found;
+    return field(members, count_members_before(members, member_offset(field(members, count - 1))));
 }
 
 static void enter_element(SourcePlace *place, GString *name, SourceType element, bool is_known) {
