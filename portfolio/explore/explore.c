@@ -114,12 +114,25 @@ static Pruning pruning_of(const Strategy *strategy) {
                      .part_count = strategy->part_count};
 }
 
+/* One question about a large table can keep the solver, and so the random runs, for seconds. */
+static bool has_large_table(const Program *program) {
+    enum { MANY_CELLS = 256 };
+    bool has = false;
+    for (VariableId id = 0; id < program->variables->len; id++) {
+        Term initial = program_variable(program, id)->initial;
+        has |= initial != NULL && initial->depth > MANY_CELLS;
+    }
+    return has;
+}
+
 static Outcome explore(const Program *program, const Strategy *strategy, Port *port) {
     unsigned goal = strategy->choices[AXIS_GOAL].value;
     Layout *layout = layout_new(program);
     Search search = {.port = port};
     search.cover = goal != GOAL_BUGS ? cover_new(layout, pruning_of(strategy)) : NULL;
-    search.hunt = goal != GOAL_PROOF ? hunt_new(layout, strategy->seed + strategy->part) : NULL;
+    bool uses_symbols = goal == GOAL_BOTH || !has_large_table(program);
+    search.hunt =
+        goal != GOAL_PROOF ? hunt_new(layout, strategy->seed + strategy->part, uses_symbols) : NULL;
     Outcome outcome = {0};
     for (uint64_t effort = FIRST_SLICE; !take_slice(&search, effort, &outcome);
          effort = MIN(2 * effort, LONGEST_SLICE)) {
@@ -163,8 +176,11 @@ static const char *refusal(const Strategy *strategy) {
                : NULL;
 }
 
-static void propose(const Program *program G_GNUC_UNUSED, GPtrArray *specs) {
+static void propose(const Program *program, GPtrArray *specs) {
     g_ptr_array_add(specs, g_strdup("goal=both"));
+    if (program != NULL && has_large_table(program)) {
+        g_ptr_array_add(specs, g_strdup("goal=bugs"));
+    }
 }
 
 static bool can_split(const Strategy *strategy) {

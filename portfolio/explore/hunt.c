@@ -25,12 +25,13 @@ struct Hunt {
     /* Runs start from `opening` until the walk's effort reaches `opening_end`. */
     WalkMark opening;
     uint64_t opening_end, next_opening, opening_count;
-    bool wants_opening;
+    bool wants_opening, uses_symbols;
 };
 
-Hunt *hunt_new(const Layout *layout, uint64_t seed) {
+Hunt *hunt_new(const Layout *layout, uint64_t seed, bool uses_symbols) {
     Hunt *hunt = g_new0(Hunt, 1);
     hunt->dice.state = seed;
+    hunt->uses_symbols = uses_symbols;
     walk_init(&hunt->walk, layout, &hunt->dice);
     run_init(&hunt->run, &hunt->walk);
     return hunt;
@@ -105,7 +106,8 @@ static void play_run(Hunt *hunt) {
     walk->effort++;
     sampler_vary(&walk->sampler);
     hunt->symbolic_effort += was_symbolic ? walk->effort - before : 0;
-    if (walk->effort > SYMBOLIC_DELAY + SYMBOLIC_SHARE * hunt->symbolic_effort) {
+    if (hunt->uses_symbols &&
+        walk->effort > SYMBOLIC_DELAY + SYMBOLIC_SHARE * hunt->symbolic_effort) {
         sampler_use_symbols(&walk->sampler);
     }
 }

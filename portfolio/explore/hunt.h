@@ -13,7 +13,8 @@ enum { CROWD = 40 }; /* this many threads suggest that more are to come */
 
 typedef struct Hunt Hunt;
 
-Hunt *hunt_new(const Layout *layout, uint64_t seed);
+/* Unless it `uses_symbols`, every input gets a number, and the solver has nothing to do. */
+Hunt *hunt_new(const Layout *layout, uint64_t seed, bool uses_symbols);
 void hunt_free(Hunt *hunt);
 
 /* Goes on for about this much effort. Returns a counterexample that has been replayed, or NULL. */

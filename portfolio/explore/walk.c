@@ -26,6 +26,8 @@ void walk_init(Walk *walk, const Layout *layout, Dice *dice) {
     inspector_init(&walk->inspector);
     world_keep_journal(walk->world);
     walk->world->calculator.arrays.keeps_copies = true;
+    world_keep_starts(walk->world);
+    walk->lasting_words = walk->world->calculator.arrays.used;
 }
 
 void walk_release(Walk *walk) {
@@ -44,10 +46,11 @@ static void watch_first_thread(Walk *walk) {
 
 void walk_start(Walk *walk) {
     Pool *arrays = &walk->world->calculator.arrays;
-    arrays->used = POOL_FIRST;
+    arrays->used = walk->lasting_words;
     walk->rests_on_guess = false;
     world_start(walk->world);
-    walk->effort += (walk->world->layout->shared_count + arrays->used) / WORDS_PER_STEP;
+    walk->effort +=
+        (walk->world->layout->shared_count + arrays->used - walk->lasting_words) / WORDS_PER_STEP;
     watch_first_thread(walk);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t watched[WATCHED_THREADS]; /* the first thread, and those that moved or started last */
     uint32_t watched_count, oldest_watched;
     uint32_t last_joined;
+    size_t lasting_words; /* of the pool of arrays: the initial tables */
     uint64_t turned_down; /* by thread, modulo 64: its guards refused all inputs on its last turn */
     uint8_t *doubts;      /* by step: how often a bad state with this probe did not replay */
     bool rests_on_guess;  /* then the run is no counterexample, whatever it comes to */

@@ -28,6 +28,7 @@ void world_free(World *world) {
     g_free((void *)world->frames);
     g_free(world->frame_capacities);
     g_free(world->shared);
+    g_free(world->starts);
     g_free(world->undo);
     g_free(world->results);
     g_free(world);
@@ -122,6 +123,15 @@ static Value *start_thread(World *world, RoutineId id, Expression *const *argume
     return frame;
 }
 
+void world_keep_starts(World *world) {
+    world->starts = g_new(Value, world->layout->shared_count);
+    for (uint32_t slot = SHARED_VARIABLES; slot < world->layout->shared_count; slot++) {
+        VariableId id = world->layout->shared_variables[slot];
+        world->starts[slot] =
+            program_variable(world->program, id)->initial ? initial_value(world, id) : VALUE_ABSENT;
+    }
+}
+
 void world_start(World *world) {
     world->undo_count = 0;
     world->initial_draw_count = 0;
@@ -132,7 +142,9 @@ void world_start(World *world) {
     memset(world->shared, 0, world->layout->shared_count * sizeof(Value));
     world->shared[SHARED_PATH] = 1;
     for (uint32_t slot = SHARED_VARIABLES; slot < world->layout->shared_count; slot++) {
-        world->shared[slot] = initial_value(world, world->layout->shared_variables[slot]);
+        bool is_kept = world->starts != NULL && world->starts[slot] != VALUE_ABSENT;
+        world->shared[slot] = is_kept ? world->starts[slot]
+                                      : initial_value(world, world->layout->shared_variables[slot]);
     }
     start_thread(world, 0, NULL, 0);
     world->initial_draw_count = world->events ? world->calculator.draws->len : 0;

@@ -22,6 +22,7 @@ typedef struct {
     const Program *program;
     const Layout *layout;
     Value *shared;
+    Value *starts;  /* NULL, or by slot of `shared`: VALUE_ABSENT for an arbitrary value */
     Value **frames; /* threads are numbered as they are created */
     uint32_t *frame_capacities;
     uint32_t thread_count, thread_capacity;
@@ -48,6 +49,9 @@ void world_free(World *world);
 /* From now on, records all moves and draws. */
 void world_keep_journal(World *world);
 void world_drop_journal(World *world);
+
+/* Builds the initial tables now, for all starts to come. Their place in the pool must stay. */
+void world_keep_starts(World *world);
 
 /* Goes to the initial state, forgetting all history. */
 void world_start(World *world);
