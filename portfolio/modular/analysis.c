@@ -36,6 +36,7 @@ Analysis *analysis_new(const Program *program, const Effort *effort, const bool 
                            .holders = g_ptr_array_new(),
                            .sources = g_hash_table_new_full(NULL, NULL, NULL, free_list),
                            .origins = g_new0(uint64_t, program->variables->len),
+                           .totals = totals_new(),
                            .census = g_new0(Term, program->locations->len),
                            .flow = flow_new(program),
                            .entries = new_bags(program->routines->len),
@@ -55,10 +56,16 @@ Analysis *analysis_new(const Program *program, const Effort *effort, const bool 
     }
     analysis->is_idle = (effort->detail == DETAIL_DRIFT && !drift_prepare(analysis)) ||
                         (effort->detail == DETAIL_CENSUS && !census_prepare(analysis));
+    if (analysis->drift != NULL) {
+        totals_prepare(analysis, settled);
+    } else {
+        totals_follow(analysis);
+    }
     return analysis;
 }
 
 void analysis_free(Analysis *analysis) {
+    g_array_unref(analysis->totals);
     g_array_unref(analysis->offences);
     g_ptr_array_unref(analysis->refuted);
     free_bags(analysis->reached, analysis->program->locations->len);

@@ -33,9 +33,18 @@ typedef struct Invariants Invariants;
 typedef struct Flow Flow;
 typedef struct Drift Drift;
 
-/* What one analysis leaves to the next: formulas, as in conjectures.c. */
+/* A counter that each thread changes by an amount of its routine's; see totals.c. */
 typedef struct {
-    GPtrArray *lemmas, *conjectures;
+    Term counter, ghost;
+    unsigned width;  /* its changes wrap at no fewer bits than this; 0 if they never wrap */
+    Number *amounts; /* by routine, where it is sought */
+    Term others;     /* where it is followed: its start, and what all created threads will add */
+} Total;
+
+/* What one analysis leaves to the next. */
+typedef struct {
+    GPtrArray *lemmas, *conjectures; /* formulas, as in conjectures.c */
+    GArray *totals;                  /* Total */
 } Hints;
 
 typedef struct {
@@ -50,6 +59,7 @@ typedef struct {
     Invariants *invariants;
     Flow *flow;
     Drift *drift;           /* may be NULL */
+    GArray *totals;         /* Total: sought if there is a `drift`, and else followed */
     Term *census;           /* by location: NULL, or a ghost that counts the threads there */
     bool is_idle;           /* the detail that was asked for does not apply to this program */
     GPtrArray *conjectures; /* those that still stand */
@@ -205,6 +215,16 @@ void drift_free(Drift *drift);
 
 /* Appends the bounds on counters that the finished analysis proves. */
 void drift_conclude(Analysis *analysis, GPtrArray *lemmas);
+
+/* ---- totals.c ---- */
+
+GArray *totals_new(void);
+
+/* An analysis seeks totals with the first two, or uses those of its hints with the others. */
+void totals_prepare(Analysis *analysis, const bool *settled);
+void totals_conclude(Analysis *analysis, GArray *totals);
+void totals_follow(Analysis *analysis);
+void totals_assume_solitude(const Analysis *analysis, State *state);
 
 /* ---- census.c ---- */
 

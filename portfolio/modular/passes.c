@@ -42,7 +42,8 @@ const Step *findings_open_probe(const Findings *findings, const Program *program
 }
 
 static guint hint_count(const Findings *findings) {
-    return findings->hints.lemmas->len + findings->hints.conjectures->len;
+    return findings->hints.lemmas->len + findings->hints.conjectures->len +
+           findings->hints.totals->len;
 }
 
 /* False if it ran out of work. */
@@ -70,6 +71,7 @@ static bool run_pass(const Program *program, const Effort *effort, uint64_t work
     guint known = hint_count(findings);
     if (effort->detail >= DETAIL_INVARIANTS) {
         drift_conclude(analysis, findings->hints.lemmas);
+        totals_conclude(analysis, findings->hints.totals);
         conjectures_propose(analysis, findings->settled, findings->hints.conjectures);
     }
     findings->has_new_hints = hint_count(findings) > known;
@@ -91,7 +93,7 @@ static bool is_due(Occasion occasion, const Findings *findings, const Program *p
 
 Findings passes_run(const Program *program, SettleEffort effort) {
     Findings findings = {.settled = g_new0(bool, program->steps->len + 1),
-                         .hints = {g_ptr_array_new(), g_ptr_array_new()},
+                         .hints = {g_ptr_array_new(), g_ptr_array_new(), totals_new()},
                          .may_deadlock = (program->properties & PROPERTY_NO_DEADLOCK) != 0};
     uint64_t work = BASE_WORK + ((uint64_t)WORK_PER_STEP * program->steps->len);
     work *= effort == SETTLE_THOROUGH ? THOROUGH_FACTOR : 1;
@@ -108,6 +110,7 @@ Findings passes_run(const Program *program, SettleEffort effort) {
 
 void findings_clear(Findings *findings) {
     g_clear_pointer(&findings->settled, g_free);
+    g_array_unref(findings->hints.totals);
     g_ptr_array_unref(findings->hints.lemmas);
     g_ptr_array_unref(findings->hints.conjectures);
     g_clear_pointer(&findings->last, analysis_free);

@@ -215,6 +215,7 @@ void threads_notice_solitude(Analysis *analysis, State *state, LocationId locati
         conjectures_sample(analysis, state, NULL);
         locks_assume_free(analysis, state);
         census_assume_solitude(analysis, state);
+        totals_assume_solitude(analysis, state);
         state->claims &= ~COMPANY;
     }
 }
