@@ -42,6 +42,7 @@ typedef struct {
     bool admits[CLAIM_KINDS];
     Number free_value;     /* of a lock */
     bool may_be_ownerless; /* a lock that may be taken though no running thread has a claim on it */
+    bool starts_taken;     /* it may be so at the start, until the first thread frees it */
     bool was_presumed_free; /* because it is not */
     GPtrArray *sources;     /* of a field that may be blank: Term, what its indices are copies of */
     Term novelty;           /* of a fresh input: NULL, or what holds of a number when it is drawn */

@@ -34,9 +34,8 @@ static bool first_thread_may_rest(const Analysis *analysis, const bool *settled)
     return false;
 }
 
-/* The lock that must be held by someone while the probe is on in this state, or NULL. */
-static Term awaited_lock(Analysis *analysis, const State *reached, const Action *probe) {
-    g_autoptr(State) state = transfer_prepare(analysis, reached, probe);
+/* The cell that must be held by someone while the probe is on in this state, or NULL. */
+static Term awaited_cell(const Analysis *analysis, const State *state, const Action *probe) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     collect_cells(probe->guard, cells);
     g_ptr_array_extend(cells, probe->reads, NULL, NULL);
@@ -49,13 +48,32 @@ static Term awaited_lock(Analysis *analysis, const State *reached, const Action 
         }
         const Resource *resource = claims_resource(analysis->claims, lock);
         Term is_free = term_equal(cell, term_integer(resource->free_value));
-        if (!resource->may_be_ownerless &&
+        if (!resource->may_be_ownerless && (!resource->starts_taken || (state->claims & COMPANY)) &&
             facts_refute(state->facts, term_and(probe->guard, is_free),
                          analysis->effort->proof_depth)) {
-            return lock;
+            return cell;
         }
     }
     return NULL;
+}
+
+/* That the claim's keys come before the indices of a cell of its resource, as words do. */
+static Term comes_before(const Claim *claim, Term cell) {
+    Term before = term_false();
+    for (unsigned i = claim->key_count; i-- > 0; cell = cell->arguments[0]) {
+        Term index = cell->arguments[1];
+        before = term_or(term_less(claim->keys[i], index),
+                         term_and(term_equal(claim->keys[i], index), before));
+    }
+    return before;
+}
+
+/* Waits for ever higher cells of one array make no cycle. */
+static bool waits_for_higher(const Analysis *analysis, const State *state, const Action *probe,
+                             const Claim *held, Term cell) {
+    return held->kind == CLAIM_LOCK && held->resource == cell_array(cell) &&
+           facts_refute(state->facts, term_and(probe->guard, term_not(comes_before(held, cell))),
+                        analysis->effort->proof_depth + 2);
 }
 
 /* For each claim, the claims that its holder may wait for. */
@@ -67,15 +85,19 @@ typedef struct {
 static bool note_wait(Analysis *analysis, const Action *probe, Order *order) {
     const Bag *reached = analysis->reached[probe->step->from];
     for (guint i = 0; i < reached->len; i++) {
-        Term lock = awaited_lock(analysis, bag_at(reached, i), probe);
-        if (lock == NULL) {
+        g_autoptr(State) state = transfer_prepare(analysis, bag_at(reached, i), probe);
+        Term cell = awaited_cell(analysis, state, probe);
+        if (cell == NULL) {
             return false;
         }
         ClaimSet all = UINT64_MAX >> (MAX_CLAIMS - analysis->claims->count);
-        ClaimSet wanted = claims_select(analysis->claims, all, CLAIM_LOCK, lock);
+        ClaimSet wanted = claims_select(analysis->claims, all, CLAIM_LOCK, cell_array(cell));
         order->awaited |= wanted;
         for (ClaimSet held = bag_at(reached, i)->claims; held != 0; held &= held - 1) {
-            order->later[__builtin_ctzll(held)] |= wanted;
+            const Claim *claim = claims_first(analysis->claims, held);
+            if (!waits_for_higher(analysis, state, probe, claim, cell)) {
+                order->later[__builtin_ctzll(held)] |= wanted;
+            }
         }
     }
     return true;

@@ -46,7 +46,7 @@ static void consider(Analysis *analysis, const Action *action, Term variable, Nu
             resource->admits[CLAIM_LOCK] = true;
             resource->free_value = free_value;
             Term initial = model_variable(analysis->model, variable)->initial;
-            resource->may_be_ownerless =
+            resource->starts_taken =
                 initial == NULL ||
                 cell_at(initial, analysis->claims->offended) != term_integer(free_value);
             g_ptr_array_add(analysis->locks, (gpointer)variable);
@@ -170,12 +170,28 @@ static ClaimSet give_up_lock(Analysis *analysis, const State *state, const Actio
     return lost;
 }
 
+/* A lock that starts taken by nobody, like a semaphore, must be free before there is company. */
+static void check_start(Analysis *analysis, const State *state, const Action *create) {
+    for (guint i = 0; i < analysis->locks->len; i++) {
+        Term lock = analysis->locks->pdata[i];
+        Term cell = cell_at(action_value(create, lock), analysis->claims->offended);
+        if (claims_resource(analysis->claims, lock)->starts_taken &&
+            !facts_imply(state->facts, locks_is_free(analysis, lock, cell),
+                         analysis->effort->proof_depth)) {
+            note_ownerless(analysis, lock);
+        }
+    }
+}
+
 ClaimSet locks_give_up(Analysis *analysis, const State *state, const Action *action) {
     ClaimSet lost = 0;
     for (guint i = 0; action->shared_mask != 0 && i < action->targets->len; i++) {
         if (claims_admit(analysis->claims, action->targets->pdata[i], CLAIM_LOCK)) {
             lost |= give_up_lock(analysis, state, action, action->targets->pdata[i]);
         }
+    }
+    if (analysis->is_recording && action->step->kind == STEP_CREATE && !(state->claims & COMPANY)) {
+        check_start(analysis, state, action);
     }
     ClaimSet kept = claims_select(analysis->claims, state->claims & ~lost, CLAIM_LOCK, NULL);
     bool ends = program_location(analysis->program, action->step->to)->kind == LOCATION_FINISHED;
