@@ -7,10 +7,9 @@ static bool is_constraint(const Fact *fact) {
     if (fact_is_formula(fact)) {
         return false;
     }
-    return fact->pivot == NULL
-               ? fact->form->kind == TERM_SUM || fact->form->kind == TERM_DIV ||
-                     fact->form->kind == TERM_MOD || fact->form->kind == TERM_PRODUCT
-               : fact->pivot->kind == TERM_DIV || fact->pivot->kind == TERM_MOD;
+    return fact->pivot == NULL ? fact->form->kind == TERM_SUM || fact->form->kind == TERM_DIV ||
+                                     fact->form->kind == TERM_MOD
+                               : fact->pivot->kind == TERM_DIV || fact->pivot->kind == TERM_MOD;
 }
 
 static bool constrains(const Fact *fact, Term atom) {
@@ -19,16 +18,16 @@ static bool constrains(const Fact *fact, Term atom) {
         return false;
     }
     return form_coefficient_of(form, atom) != 0 ||
-           (form->kind != TERM_SUM && form->kind != TERM_PRODUCT &&
-            form_coefficient_of(form->arguments[0], atom) != 0);
+           (form->kind != TERM_SUM && form_coefficient_of(form->arguments[0], atom) != 0);
 }
 
-/* Adds the facts that are connected to the atoms from `first` on, nearest first. */
-static void gather(Rows *rows, const Facts *facts, uint32_t first) {
+/* Adds the facts that are connected to the atoms from `first` on, nearest first. Products are
+ * related only for a refutation: in a join, the bounds that come of them would breed. */
+static void gather(Rows *rows, const Facts *facts, uint32_t first, bool relates_products) {
     for (uint32_t i = first; i < rows->atom_count; i++) {
         Term atom = rows->atoms[i];
         rows_describe(rows, facts, atom);
-        if (atom->kind == TERM_PRODUCT) {
+        if (relates_products && atom->kind == TERM_PRODUCT) {
             rows_relate_product(rows, facts, atom);
         }
         for (uint32_t j = 0; j < facts->count; j++) {
@@ -48,7 +47,7 @@ static bool is_constrained(const Facts *facts, Term form) {
                 return true;
             }
         }
-        if (atom->kind == TERM_DIV || atom->kind == TERM_MOD || atom->kind == TERM_PRODUCT) {
+        if (atom->kind == TERM_DIV || atom->kind == TERM_MOD) {
             return true;
         }
     }
@@ -67,7 +66,7 @@ Interval facts_range_of_normal(const Facts *facts, Term term) {
     rows_clear(&rows);
     rows_add(&rows, value, interval_everything());
     rows_add(&rows, term_subtract(linear.form, value), interval_point(0));
-    gather(&rows, facts, 1);
+    gather(&rows, facts, 1, false);
     rows_eliminate(&rows, ~(AtomSet)1);
     if (rows.is_contradictory) {
         return (Interval){1, 0};
@@ -85,11 +84,12 @@ bool facts_are_infeasible(const Facts *facts, uint64_t mask) {
     rows_clear(&rows);
     for (uint32_t i = 0; i < facts->count && !facts->is_contradictory; i++) {
         const Fact *fact = &facts->items[i];
-        if ((fact->form->variable_mask & mask) != 0 && is_constraint(fact)) {
+        if ((fact->form->variable_mask & mask) != 0 &&
+            (is_constraint(fact) || fact->form->kind == TERM_PRODUCT)) {
             rows_add(&rows, fact->form, fact->range);
         }
     }
-    gather(&rows, facts, 0);
+    gather(&rows, facts, 0, true);
     rows_eliminate(&rows, ~(AtomSet)0);
     return facts->is_contradictory || rows.is_contradictory;
 }
