@@ -26,6 +26,9 @@ void merge_steps(Program *program);
 /* Narrows the ranges of shared counters that change only so often, if overflow is asked about. */
 void bound_tallies(Program *program);
 
+/* Narrows the range of an input that is only read modulo a constant. */
+void narrow_periodic_inputs(Program *program);
+
 /* Simplifies terms by the ranges of their variables, and narrows the variables' own. */
 void propagate_ranges(Program *program);
 

@@ -32,8 +32,8 @@ static bool run_round(Program *program, Number *last_name) {
     static void (*const passes[])(Program *program) = {
         drop_harmless_accesses, localise_variables, forward_definitions,
         prune_program,          merge_steps,        take_shortcuts,
-        prune_program,          bound_tallies,      propagate_ranges,
-        prune_program,
+        prune_program,          bound_tallies,      narrow_periodic_inputs,
+        propagate_ranges,       prune_program,
     };
     size_t size = size_of(program);
     for (size_t i = 0; i < G_N_ELEMENTS(passes) && !is_decided(program); i++) {
