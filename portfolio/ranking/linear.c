@@ -13,6 +13,7 @@ enum {
     EFFORT_MS = 300,
     MAX_OWN_SLOPES = 12,   /* in a tail with more nodes, their functions differ by constants only */
     COST_IN_QUESTIONS = 4, /* for each piece and phase */
+    COST_OF_GIVING_UP = 3000,
 };
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     const GPtrArray *quantities;
     const GArray *pieces;
     uint32_t unknown_count;
+    bool is_too_hard; /* the solver has given up, and would on a larger question too */
 } Template;
 
 /* A sum whose coefficients are terms over the unknowns. */
@@ -142,7 +144,9 @@ static GPtrArray *solve(Template *template, unsigned phases, bool is_apart) {
         some_is_bounded = term_or(some_is_bounded, bound);
     }
     solver_assert(solver, is_apart ? term_and(some_falls, some_is_bounded) : some_falls);
-    return solver_check(solver, 0, NULL) == SOLVER_SAT ? read_function(template, solver) : NULL;
+    SolverAnswer answer = solver_check(solver, 0, NULL);
+    template->is_too_hard = answer == SOLVER_UNKNOWN;
+    return answer == SOLVER_SAT ? read_function(template, solver) : NULL;
 }
 
 GPtrArray *linear_descent(Inquiry *inquiry, const Tail *tail, unsigned max_phases) {
@@ -150,15 +154,17 @@ GPtrArray *linear_descent(Inquiry *inquiry, const Tail *tail, unsigned max_phase
     guess_quantities(tail, quantities);
     g_autoptr(GArray) pieces =
         quantities->len == 0 ? NULL : pieces_of_tail(inquiry, tail, quantities);
-    Template template = {tail, quantities, pieces, 0};
+    Template template = {tail, quantities, pieces, 0, false};
     GPtrArray *function = NULL;
-    for (unsigned phases = 1; pieces != NULL && function == NULL && phases <= max_phases;
+    for (unsigned phases = 1;
+         pieces != NULL && function == NULL && !template.is_too_hard && phases <= max_phases;
          phases++) {
         inquiry->question_count += COST_IN_QUESTIONS * pieces->len * phases;
         function = solve(&template, phases, false);
-        if (function == NULL && phases == 1 && pieces->len > 1) {
+        if (function == NULL && !template.is_too_hard && phases == 1 && pieces->len > 1) {
             function = solve(&template, phases, true);
         }
     }
+    inquiry->question_count += template.is_too_hard ? COST_OF_GIVING_UP : 0;
     return function;
 }

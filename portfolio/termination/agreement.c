@@ -4,7 +4,7 @@
 #include "portfolio/termination/hints.h"
 #include "portfolio/termination/safety.h"
 #include "shared/message/term_json.h"
-#include "shared/program/after.h"
+#include "shared/program/queries.h"
 
 static Clause *clause_at(const Agreement *agreement, guint index) {
     return &g_array_index(agreement, Clause, index);

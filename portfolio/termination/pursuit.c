@@ -12,6 +12,7 @@ enum {
     LEAST_ROUNDS = 3,
     MAX_ROUNDS = 40,
     MAX_ROUNDS_IN_LOOP = 4,
+    MAX_COUNTED_THREADS = 6,
 };
 
 /* The graph, or a tail of it. */
@@ -241,13 +242,19 @@ Schedule *pursuit_run(Pursuit *pursuit, const GPtrArray *suspects, unsigned walk
     const FairSystem *system = &pursuit->graph->system;
     g_auto(Exits) exits = exits_new(system->node_count, system->links);
     Terrain whole = {system->node_count, system->links, exits, NULL};
-    Schedule *schedule = NULL;
-    for (unsigned i = 0; schedule == NULL && suspects->len > 0 && i < walks; i++) {
-        unsigned count = pursuit->walk_count++;
-        const Tail *tail = suspects->pdata[count % suspects->len];
-        if (tail->origins[0] != NODE_DOUBT) {
-            schedule = walk_to(pursuit, &whole, tail, count / MIN(suspects->len, LEAST_ROUNDS));
+    g_autoptr(GPtrArray) tails = g_ptr_array_new();
+    for (guint i = 0; i < suspects->len; i++) {
+        if (((const Tail *)suspects->pdata[i])->origins[0] != NODE_DOUBT) {
+            g_ptr_array_add(tails, suspects->pdata[i]);
         }
+    }
+    /* With threads there are more ways to go round, and a proof costs more as well. */
+    walks *= MIN(pursuit->graph->slot_count, MAX_COUNTED_THREADS);
+    Schedule *schedule = NULL;
+    for (unsigned i = 0; schedule == NULL && tails->len > 0 && i < walks; i++) {
+        unsigned count = pursuit->walk_count++;
+        schedule = walk_to(pursuit, &whole, tails->pdata[count % tails->len],
+                           count / MIN(tails->len, LEAST_ROUNDS));
     }
     return schedule;
 }

@@ -1,7 +1,6 @@
 #include "shared/frontend/temporal.h"
 
 #include "shared/frontend/formulas.h"
-#include "shared/program/after.h"
 #include "shared/program/ltl.h"
 #include "shared/program/queries.h"
 

@@ -37,3 +37,11 @@ int compare_ids(const void *left, const void *right) {
     uint32_t second = *(const uint32_t *)right;
     return (first > second) - (first < second);
 }
+
+static Term assigned_value(Term variable, void *step) {
+    return step_value_for(step, variable->symbol.variable);
+}
+
+Term step_after(const Step *step, Term term) {
+    return term_substitute(term, assigned_value, (void *)step);
+}

@@ -1,6 +1,6 @@
 #include "shared/run/trap.h"
 
-#include "shared/program/after.h"
+#include "shared/program/queries.h"
 
 enum { MAX_PATH = 1000 };
 
