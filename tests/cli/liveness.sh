@@ -76,6 +76,24 @@ proves --property termination '-DTHREADS=__VERIFIER_nondet_int()' "$PROGRAMS/sha
 proves --property termination -DPULL=1 "$PROGRAMS/phases.c"
 grep -q thrust functions || fail "the program's own names are not used"
 
+# alters FILTER ARGUMENT...: the certificate passes, and does not after the filter.
+alters() {
+  exits 0 "$FACET" verify --certificate proof.json "${@:2}"
+  cp out proved
+  exits 0 "$FACET" check --certificate proof.json "${@:2}"
+  jq "$1" proof.json >altered.json
+  exits 20 "$FACET" check --certificate altered.json "${@:2}"
+}
+
+AGREED=(--property thread-termination:drain --strategy "threads=agreed,track=few"
+  "$PROGRAMS/../termination/others_need_exception.c")
+alters '(.. | objects | select(has("exceptions")) | .exceptions) = []' "${AGREED[@]}"
+says proved "no other thread raises x, except at"
+alters '(.. | objects | select(has("agreement")) | .agreement) = []' "${AGREED[@]}"
+alters '(.. | objects | select(has("unions")) | .unions) |= .[1:]' \
+  --property termination --strategy threads=paired "$PROGRAMS/../termination/same_sums.c"
+says proved "ranking function n - i"
+
 exits 10 "$FACET" verify --property termination -DPULL=0 "$PROGRAMS/phases.c"
 says out "again and again"
 says out "Each round starts with"

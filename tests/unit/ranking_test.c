@@ -52,6 +52,8 @@ static void finds_each_shape_of_function(void **state G_GNUC_UNUSED) {
     Link only_a_union[] = {LOOP(both, {X, plus(X, -1)}, {Y, X}),
                            LOOP(both, {X, plus(Y, -2)}, {Y, plus(X, 1)})};
     assert_true(ends((FairSystem){0}, 2, only_a_union));
+    Link few_rounds[] = {LOOP(is_positive(X), {X, plus(term_scale(-2, X), 10)})};
+    assert_true(ends((FairSystem){0}, 1, few_rounds));
     assert_true(ends((FairSystem){0}, 1, sum));
     assert_true(ends((FairSystem){0}, 2, lexicographic));
     assert_true(ends((FairSystem){0}, 1, phases));
@@ -66,6 +68,9 @@ static void proves_nothing_of_endless_loops(void **state G_GNUC_UNUSED) {
     Link unbounded[] = {LOOP(is_positive(Y), {X, plus(X, -1)})};
     assert_false(ends((FairSystem){0}, 2, each_alone_ends));
     assert_false(ends((FairSystem){0}, 1, unbounded));
+    /* Looking ahead must not take the next round's input for this round's. */
+    Link ever_greater[] = {LOOP(term_less(X, input()), {X, input()})};
+    assert_false(ends((FairSystem){0}, 1, ever_greater));
 }
 
 static void uses_fairness_only_where_it_binds(void **state G_GNUC_UNUSED) {

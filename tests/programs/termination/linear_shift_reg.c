@@ -1,0 +1,14 @@
+// A negative value moves along.
+// expect: TRUE with --property termination
+
+int __VERIFIER_nondet_int(void);
+
+int main(void) {
+    int x = __VERIFIER_nondet_int(), y = __VERIFIER_nondet_int(), z = __VERIFIER_nondet_int();
+    while (x > 0) {
+        x = y;
+        y = z;
+        z = z - 1;
+    }
+    return 0;
+}

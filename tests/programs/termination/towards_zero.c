@@ -1,0 +1,16 @@
+// The sign changes, and the size shrinks.
+// expect: TRUE with --property termination
+
+int __VERIFIER_nondet_int(void);
+
+int main(void) {
+    int x = __VERIFIER_nondet_int();
+    while (x != 0) {
+        if (x > 0) {
+            x = -x + 1;
+        } else {
+            x = -x - 1;
+        }
+    }
+    return 0;
+}

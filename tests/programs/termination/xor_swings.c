@@ -1,0 +1,12 @@
+// Two rounds undo each other.
+// expect: FALSE(termination) with --property termination
+
+int __VERIFIER_nondet_int(void);
+
+int main(void) {
+    int x = __VERIFIER_nondet_int(), y = __VERIFIER_nondet_int();
+    while (x > 0) {
+        x = x ^ y;
+    }
+    return 0;
+}
