@@ -12,7 +12,10 @@ enum {
     LEAST_ROUNDS = 3,
     MAX_ROUNDS = 40,
     MAX_ROUNDS_IN_LOOP = 4,
-    MAX_COUNTED_THREADS = 6,
+    EXTRA_WALKS = 5, /* for each ordinary one */
+    EXTRA_REACH = 8,
+    WORK_FOR_A_WALK = 2000,
+    MAX_REWRITTEN_STEPS = 12,
 };
 
 /* The graph, or a tail of it. */
@@ -29,6 +32,7 @@ typedef struct {
     Solver *solver;    /* holds the guards so far */
     GHashTable *tries; /* see Pursuit */
     unsigned max_tries;
+    uint64_t *work; /* see Pursuit */
     bool seeks_traps;
     double straying; /* the chance that a link is chosen without regard to the goal */
     unsigned detour;
@@ -67,12 +71,21 @@ static Term avoids_guesses(const Program *program, const Link *link) {
     return avoids;
 }
 
+static bool can_hold(Walk *walk, Term guard) {
+    uint32_t length = graph_passage(walk->graph, walk->past.label)->length;
+    /* The rewriter starts afresh for each question, so it suits only short walks. */
+    solver_set_manner(walk->solver,
+                      length < MAX_REWRITTEN_STEPS ? SOLVER_REWRITING : SOLVER_DIRECT);
+    SolverAnswer answer = solver_check(walk->solver, 1, &guard);
+    *walk->work += answer == SOLVER_UNKNOWN ? WORK_FOR_A_WALK : length;
+    return answer == SOLVER_SAT;
+}
+
 static bool try_link(Walk *walk, const Terrain *terrain, Link link) {
     link.guard = term_and(link.guard, avoids_guesses(walk->graph->program, &link));
     Term guard = graph_after(walk->graph, &walk->past, link.guard);
     guard = term_and(guard, program_ranges(walk->graph->program, guard));
-    if (term_is_constant(guard) ? term_is_false(guard)
-                                : solver_check(walk->solver, 1, &guard) != SOLVER_SAT) {
+    if (term_is_constant(guard) ? term_is_false(guard) : !can_hold(walk, guard)) {
         return false;
     }
     solver_assert(walk->solver, guard);
@@ -204,12 +217,12 @@ static Schedule *circle(Walk *walk, const Tail *tail, unsigned rounds) {
 static Schedule *walk_to(Pursuit *pursuit, const Terrain *whole, const Tail *tail,
                          unsigned number) {
     g_autoptr(Solver) solver = solver_new(EFFORT_MS);
-    solver_set_manner(solver, SOLVER_REWRITING);
     Walk walk = {.graph = pursuit->graph,
                  .random = pursuit->random,
                  .solver = solver,
                  .tries = pursuit->tries,
                  .max_tries = 2 + number,
+                 .work = &pursuit->work,
                  .seeks_traps = number > 0 && number < MAX_ROUNDS,
                  .straying = number == 0 ? 0 : g_rand_double(pursuit->random) / (1 + number % 3),
                  .detour = MIN(LEAST_DETOUR << MIN(number / 2, 8), MAX_DETOUR),
@@ -248,13 +261,18 @@ Schedule *pursuit_run(Pursuit *pursuit, const GPtrArray *suspects, unsigned walk
             g_ptr_array_add(tails, suspects->pdata[i]);
         }
     }
-    /* With threads there are more ways to go round, and a proof costs more as well. */
-    walks *= MIN(pursuit->graph->slot_count, MAX_COUNTED_THREADS);
     Schedule *schedule = NULL;
     for (unsigned i = 0; schedule == NULL && tails->len > 0 && i < walks; i++) {
         unsigned count = pursuit->walk_count++;
         schedule = walk_to(pursuit, &whole, tails->pdata[count % tails->len],
                            count / MIN(tails->len, LEAST_ROUNDS));
+    }
+    /* With threads there are more ways to go round, and a proof costs more as well. */
+    unsigned extras = pursuit->graph->slot_count > 1 && tails->len > 0 ? EXTRA_WALKS * walks : 0;
+    uint64_t last_work = pursuit->work + (uint64_t)WORK_FOR_A_WALK * walks;
+    for (unsigned i = 0; schedule == NULL && i < extras && pursuit->work < last_work; i++) {
+        gint32 choice = g_rand_int_range(pursuit->random, 0, (gint32)tails->len);
+        schedule = walk_to(pursuit, &whole, tails->pdata[choice], 1 + i % EXTRA_REACH);
     }
     return schedule;
 }

@@ -11,6 +11,7 @@ typedef struct {
     GRand *random;
     GHashTable *tries;   /* how often each loop has been tried; starts empty */
     unsigned walk_count; /* so far; later walks are longer and stray more */
+    uint64_t work;       /* the lengths of the paths that the solver has been asked about */
 } Pursuit;
 
 /* A lasso that has been replayed, or NULL. The suspects (Tail *) are of the graph's links. */

@@ -76,22 +76,22 @@ proves --property termination '-DTHREADS=__VERIFIER_nondet_int()' "$PROGRAMS/sha
 proves --property termination -DPULL=1 "$PROGRAMS/phases.c"
 grep -q thrust functions || fail "the program's own names are not used"
 
-# alters FILTER ARGUMENT...: the certificate passes, and does not after the filter.
+# alters FILTER STRATEGY ARGUMENT...: the certificate passes, and does not after the filter.
 alters() {
-  exits 0 "$FACET" verify --certificate proof.json "${@:2}"
+  exits 0 "$FACET" verify --certificate proof.json --strategy "${@:2}"
   cp out proved
-  exits 0 "$FACET" check --certificate proof.json "${@:2}"
+  exits 0 "$FACET" check --certificate proof.json "${@:3}"
   jq "$1" proof.json >altered.json
-  exits 20 "$FACET" check --certificate altered.json "${@:2}"
+  exits 20 "$FACET" check --certificate altered.json "${@:3}"
 }
 
-AGREED=(--property thread-termination:drain --strategy "threads=agreed,track=few"
+AGREED=("threads=agreed,track=few" --property thread-termination:drain
   "$PROGRAMS/../termination/others_need_exception.c")
 alters '(.. | objects | select(has("exceptions")) | .exceptions) = []' "${AGREED[@]}"
 says proved "no other thread raises x, except at"
 alters '(.. | objects | select(has("agreement")) | .agreement) = []' "${AGREED[@]}"
 alters '(.. | objects | select(has("unions")) | .unions) |= .[1:]' \
-  --property termination --strategy threads=paired "$PROGRAMS/../termination/same_sums.c"
+  threads=paired --property termination "$PROGRAMS/../termination/same_sums.c"
 says proved "ranking function n - i"
 
 exits 10 "$FACET" verify --property termination -DPULL=0 "$PROGRAMS/phases.c"
