@@ -147,6 +147,7 @@ void import_declaration(Importer *importer, LLVMValueRef call) {
     }
     local->source = source_local(LLVMGetOperand(call, 1));
     local->declared_at = place_in_file(call);
+    local->initialised_at = holds_parameter(address) ? local->declared_at : (Position){0};
     import_warnings_of_local(importer, local);
     if (local->site != 0) {
         Site *site = flat_site(importer->flat, local->site);

@@ -156,6 +156,16 @@ static Term tagged_offset(Operator operation, Term offset, Number mask) {
                     term_integer(operation == OPERATOR_AND ? 0 : bits));
 }
 
+/* Offsets do not wrap, whereas the sum of an address and a large number may. */
+static void bar_far_move(Lowering *lowering, Value address, Value distance, unsigned width) {
+    Number farthest = number_power_of_two(lowering->flat->pointer_width - RESERVED_TOP_BITS);
+    Term conditions[] = {
+        term_not(term_is(object_of(address), 0)), term_is(object_of(distance), 0),
+        term_not(term_within(signed_distance(distance, width), -farthest, farthest))};
+    add_failure(lowering, 0, term_all(G_N_ELEMENTS(conditions), conditions),
+                "the sum of an address and a large number, which may wrap");
+}
+
 static Value move_address(Lowering *lowering, Value left, Value right, unsigned width) {
     const Op *op = lowering->op;
     Integer number = integer_apply(op->operation, false, width, left.number, right.number).value;
@@ -163,6 +173,8 @@ static Value move_address(Lowering *lowering, Value left, Value right, unsigned 
         return (Value){left.object, address_offset(tagged_offset(op->operation, left.number.term,
                                                                  right.number.low))};
     }
+    bar_far_move(lowering, left, right, width);
+    bar_far_move(lowering, right, left, width);
     Term (*apply)(Term, Term) = op->operation == OPERATOR_ADD ? term_add : term_subtract;
     Term is_left_number = term_is(object_of(left), 0);
     Term object = term_choice(is_left_number, object_of(right), object_of(left));

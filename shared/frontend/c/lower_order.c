@@ -77,6 +77,7 @@ void survey_orders(Lowering *lowering) {
         }
     }
     orders->signal = find_signal(lowering);
+    orders->count = new_ghost(lowering, "announcements", 0, NUMBER_MAX);
     orders->use = new_ghost(lowering, "announced use", USE_NONE, USE_UNLOCK);
     orders->object = new_ghost(lowering, "announced object", 0, NUMBER_MAX);
     orders->start = new_ghost(lowering, "announced start", NUMBER_MIN, NUMBER_MAX);
@@ -95,7 +96,10 @@ static void note_watched(Lowering *lowering, const Op *access, RegionId region) 
     lowering->orders.is_heard |= is_watched(&lowering->orders, region);
 }
 
+/* With size 0, this takes the announcement back. */
 static void announce(Lowering *lowering, Term use, Value address, Number size) {
+    Term count = program_term(lowering->program, lowering->orders.count);
+    assign(lowering, lowering->orders.count, term_add(count, term_integer(size > 0 ? 1 : -1)));
     assign(lowering, lowering->orders.use, use);
     assign(lowering, lowering->orders.object, object_of(address));
     assign(lowering, lowering->orders.start, address.number.term);
@@ -149,7 +153,8 @@ void check_order(Lowering *lowering, RegionId region, Value address, Term guard,
                             : term_integer(op->kind == OP_LOAD ? USE_READ : USE_WRITE);
     Term is_free = loaded == NULL ? term_false() : term_is(loaded->number.term, 0);
     Term is_same = term_and(term_equal(start, address.number.term), term_equal(size, own_size));
-    Term meets[] = {term_not(term_is(announced, USE_NONE)),
+    Term meets[] = {term_less(term_integer(0), program_term(program, orders->count)),
+                    term_not(term_is(announced, USE_NONE)),
                     term_equal(program_term(program, orders->object), address.object),
                     term_less(start, term_add(address.number.term, own_size)),
                     term_less(address.number.term, term_add(start, size)),

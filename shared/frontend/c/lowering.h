@@ -89,6 +89,7 @@ typedef struct {
     RegionOrder *regions; /* NULL if there is nothing to check */
     RegionId signal; /* the one cell on which acquiring and releasing accesses may race, or NO_ID */
     VariableId use, object, start, size; /* the access that is announced */
+    VariableId count; /* of open announcements: it lets a proof see that joined threads left none */
     bool is_heard;
 } Orders;
 

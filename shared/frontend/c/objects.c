@@ -7,6 +7,7 @@ typedef struct {
     bool escapes;   /* another thread may get a pointer to it */
     bool is_kept;   /* a pointer to it may be kept beyond its scope */
     bool is_copied; /* by realloc */
+    bool is_ranked; /* its place in memory is compared with that of another site's object */
     bool ends;
     bool is_dynamic;
 } SiteFacts;
@@ -103,6 +104,17 @@ static void note_copy(Survey *survey, const Op *op) {
     }
 }
 
+static void note_ranking(Survey *survey, const Op *op) {
+    const Targets *sides[] = {points_to_targets(survey->points_to, op->a),
+                              points_to_targets(survey->points_to, op->b)};
+    for (unsigned i = 0; i < sides[0]->count * sides[1]->count; i++) {
+        SiteId left = sides[0]->items[i / sides[1]->count].site;
+        SiteId right = sides[1]->items[i % sides[1]->count].site;
+        survey->facts[left].is_ranked |= left != right;
+        survey->facts[right].is_ranked |= left != right;
+    }
+}
+
 static void note_ends(Survey *survey, const Op *op) {
     if (op->kind == OP_RELEASE) {
         survey->facts[op->site].ends = true;
@@ -122,6 +134,8 @@ static void note_ends(Survey *survey, const Op *op) {
         }
     } else if (op->kind == OP_COPY_BLOCK) {
         note_copy(survey, op);
+    } else if (op->kind == OP_COMPUTE && op->operation == OPERATOR_LESS) {
+        note_ranking(survey, op);
     }
 }
 
@@ -141,6 +155,9 @@ static bool is_dynamic(const Survey *survey, SiteId id) {
     /* One thread's pointer to its block must not seem to keep another thread's block reachable. */
     bool is_tracked = survey->flat->properties & PROPERTY_VALID_MEMTRACK &&
                       flat_site(survey->flat, id)->kind == SITE_HEAP;
+    if (facts->is_ranked && repetition.is_in_many_threads) {
+        return true;
+    }
     return !is_confined(survey, id) &&
            (facts->is_copied || repetition.is_in_loop ||
             (repetition.is_in_many_threads && (facts->escapes || is_tracked)));
