@@ -73,7 +73,7 @@ enum {
 };
 
 typedef struct {
-    const char *name; /* for people; not unique */
+    const char *name; /* for people; not unique. That of a guess may be a phrase that says why. */
     Sort sort;
     VariableKind kind;
     RoutineId routine; /* of a VARIABLE_LOCAL */
@@ -81,6 +81,7 @@ typedef struct {
     Number low, high;
     Term initial; /* without variables; NULL for an arbitrary value in range */
     bool is_named_in_source;
+    bool counts_others; /* a hint: no STEP_FAIL that needs it above 0 is on for a lone thread */
     VariableRole role;
     int32_t object;
 } Variable;

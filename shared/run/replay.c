@@ -41,10 +41,20 @@ static void end_at_step(Run *run, ReplayStatus status, const Step *step, const c
     end(run, status, reason);
 }
 
+static const char *doubt_of(const Program *program, const Step *step) {
+    for (uint32_t i = 0; i < step->read_count; i++) {
+        const Variable *variable = program_variable(program, step->reads[i]);
+        if (variable->kind == VARIABLE_GUESS && variable->name != NULL &&
+            strchr(variable->name, ' ') != NULL) {
+            return variable->name;
+        }
+    }
+    return "the error rests on a value that is not modelled";
+}
+
 static void end_in_violation(Run *run, Property violated) {
     if (run->guess != NULL) {
-        end_at_step(run, REPLAY_UNSUPPORTED, run->guess,
-                    "the error rests on a value that is not modelled");
+        end_at_step(run, REPLAY_UNSUPPORTED, run->guess, doubt_of(run->program, run->guess));
     } else if (!run->has_ended) {
         run->result.violated = violated;
         end(run, REPLAY_VIOLATION, NULL);

@@ -119,16 +119,28 @@ static bool is_covered(const Program *program, const Step *probe) {
     return false;
 }
 
+static bool needs_others(const Program *program, const Step *probe) {
+    for (uint32_t i = 0; probe->kind == STEP_FAIL && i < probe->read_count; i++) {
+        if (program_variable(program, probe->reads[i])->counts_others) {
+            Replacement none = {program_term(program, probe->reads[i]), term_integer(0)};
+            return term_is_false(term_substitute(probe->guard, replace_one, &none));
+        }
+    }
+    return false;
+}
+
 void drop_harmless_accesses(Program *program) {
     g_autoptr(Sharing) sharing = NULL;
     g_autoptr(GArray) footprints = g_array_new(FALSE, FALSE, sizeof(Footprint));
     for (StepId id = program->steps->len; id-- > 0;) {
         Step *step = program_step(program, id);
-        if (step->kind != STEP_ACCESS) {
+        if (step->kind != STEP_ACCESS && !needs_others(program, step)) {
             continue;
         }
         sharing = sharing != NULL ? sharing : sharing_new(program);
-        if (is_covered(program, step)) {
+        if (step->kind == STEP_FAIL) {
+            step->guard = sharing_is_alone(sharing, step->from) ? term_false() : step->guard;
+        } else if (is_covered(program, step)) {
             step->guard = term_false();
         } else {
             Footprint footprint = footprint_of(program, sharing, step);

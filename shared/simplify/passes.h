@@ -11,7 +11,8 @@ void prune_program(Program *program);
  */
 void prune_assignments(Program *program);
 
-/* Removes the STEP_ACCESS probes that race with nothing. */
+/* Removes the STEP_ACCESS probes that race with nothing, and the failures that need another thread
+ * where there is none. */
 void drop_harmless_accesses(Program *program);
 
 /* Makes a shared variable that only one thread uses a local. */

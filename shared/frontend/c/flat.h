@@ -84,6 +84,9 @@ typedef struct {
     Label label;
 } DispatchCase;
 
+#define WEAK_ORDER_MESSAGE                                                                         \
+    "a memory order weaker than seq_cst; --memory-model sc assumes sequential consistency"
+
 /* What an access does, as far as the order of two of them matters: see docs/memory-orders.md. */
 typedef enum {
     USE_NONE,
@@ -106,7 +109,7 @@ typedef enum {
     OP_LABEL,
     OP_COPY,         /* result := a */
     OP_ARBITRARY,    /* result := any value; from a to b if they are given */
-    OP_GUESS,        /* likewise, for a value that is not modelled */
+    OP_GUESS,        /* likewise, for a value that is not modelled; `text` may say why */
     OP_SPURIOUSLY,   /* result := 0, or spuriously 1 if a */
     OP_FORGET,       /* the variable `result` goes out of scope */
     OP_COMPUTE,      /* result := a `operation` b */
@@ -156,6 +159,7 @@ typedef struct {
     bool is_library_state; /* between __facet_begin and __facet_end */
     bool is_initialising;  /* a store that may go to read-only memory */
     bool is_terminator;    /* a store of the 0 that ends a string from the input */
+    bool is_poll;          /* a relaxed load, of which a proof takes the value as unknown */
     bool is_exclusive;     /* a load that races as a write does */
     Strength strength;
     RegisterId use;  /* of an atomic access, if orders are checked: holds a Use */

@@ -47,6 +47,7 @@ void import_load(Importer *importer, LLVMValueRef load) {
         value.parts[i] = emit_load(importer, access_of_part(importer, access, LLVMTypeOf(load), i),
                                    flat_width(importer->flat, value.parts[i]));
     }
+    value.parts[0] = emit_polled(importer, &access, value.parts[0]);
     define_bundle(importer, load, value);
 }
 

@@ -98,37 +98,61 @@ static RegisterId use_of(Importer *importer, LLVMValueRef access) {
     return LLVMIsALoadInst(access) ? flat_constant(flat, USE_WIDTH, USE_READ) : write;
 }
 
+static bool checks_threads(const Importer *importer) {
+    GHashTable *names = importer->module->used_names;
+    return importer->flat->checks_orders && (g_hash_table_contains(names, "pthread_create") ||
+                                             g_hash_table_contains(names, "thrd_create"));
+}
+
+/* Any load could be taken as a poll. It pays for one in the condition of a loop, such as a flag. */
+static bool is_poll(const Importer *importer, LLVMValueRef access) {
+    const char *block = LLVMGetBasicBlockName(LLVMGetInstructionParent(access));
+    return LLVMIsALoadInst(access) && order_of(access) == LLVMAtomicOrderingMonotonic &&
+           LLVMGetTypeKind(LLVMTypeOf(access)) == LLVMIntegerTypeKind &&
+           (g_str_has_prefix(block, "while.cond") || g_str_has_prefix(block, "do.cond")) &&
+           checks_threads(importer);
+}
+
 void import_order(Importer *importer, LLVMValueRef access, Op *op) {
     op->is_atomic = order_of(access) != LLVMAtomicOrderingNotAtomic;
+    op->is_poll = is_poll(importer, access);
     op->strength = strength_of(access);
     if (op->strength != STRENGTH_FULL && importer->flat->weak_order.line == 0) {
         importer->flat->weak_order = importer->at.position;
     }
-    if (op->is_atomic && importer->flat->checks_orders) {
+    if (op->is_atomic && !op->is_poll && importer->flat->checks_orders) {
         op->use = use_of(importer, access);
         emit(importer,
              (Op){.kind = OP_ANNOUNCE, .a = op->a, .b = op->use, .strength = op->strength});
     }
 }
 
-RegisterId emit_pretence(Importer *importer, LLVMValueRef access) {
-    GHashTable *names = importer->module->used_names;
-    bool has_threads = g_hash_table_contains(names, "pthread_create") ||
-                       g_hash_table_contains(names, "thrd_create");
-    if (!importer->flat->checks_orders || !has_threads || !may_take_lock(access)) {
-        return flat_constant(importer->flat, 1, 0);
-    }
-    RegisterId pretends = new_variable(importer, 1);
+/* `real`; or a guess, which only the runs read that have it. */
+static RegisterId real_or_guess(Importer *importer, RegisterId real) {
+    unsigned width = flat_width(importer->flat, real);
+    RegisterId result = new_variable(importer, width);
     Label doubt = new_label(importer);
     Label done = new_label(importer);
-    emit_assign(importer, pretends, flat_constant(importer->flat, 1, 0));
+    emit_assign(importer, result, real);
     emit_branch(importer, emit_value(importer, 1, (Op){.kind = OP_ARBITRARY}), doubt, done);
     emit_label(importer, doubt);
-    emit(importer,
-         (Op){.kind = OP_ASSUME,
-              .a = emit_compute(importer, OPERATOR_AND, false, takes_lock(importer, access),
-                                emit_value(importer, 1, (Op){.kind = OP_GUESS}))});
-    emit_assign(importer, pretends, flat_constant(importer->flat, 1, 1));
+    emit_assign(
+        importer, result,
+        emit_value(importer, width,
+                   (Op){.kind = OP_GUESS, .text = g_intern_static_string(WEAK_ORDER_MESSAGE)}));
     emit_label(importer, done);
-    return emit_read(importer, pretends);
+    return emit_read(importer, result);
+}
+
+RegisterId emit_polled(Importer *importer, const Op *load, RegisterId value) {
+    return load->is_poll ? real_or_guess(importer, value) : value;
+}
+
+RegisterId emit_pretence(Importer *importer, LLVMValueRef access) {
+    RegisterId never = flat_constant(importer->flat, 1, 0);
+    if (!may_take_lock(access) || !checks_threads(importer)) {
+        return never;
+    }
+    return emit_compute(importer, OPERATOR_AND, false, takes_lock(importer, access),
+                        real_or_guess(importer, never));
 }

@@ -229,6 +229,8 @@ bool widens_signed_atomic(const Importer *importer, LLVMValueRef extension);
 
 /* import_order.c. This completes a load or store, and announces it if it is atomic. */
 void import_order(Importer *importer, LLVMValueRef access, Op *op);
+/* What the program sees of a value that was loaded. */
+RegisterId emit_polled(Importer *importer, const Op *load, RegisterId value);
 /* Whether an attempt to take a lock is to fail although it need not; that is never a real run. */
 RegisterId emit_pretence(Importer *importer, LLVMValueRef access);
 

@@ -3,9 +3,6 @@
  * make a conflicting access then fails. docs/memory-orders.md says why that is enough. */
 #include "shared/frontend/c/lowering.h"
 
-static const char *const MESSAGE =
-    "a memory order weaker than seq_cst; --memory-model sc assumes sequential consistency";
-
 typedef void (*RegionVisitor)(Lowering *lowering, const Op *access, RegionId region);
 
 static void visit_regions(Lowering *lowering, const Op *access, RegionVisitor visit) {
@@ -72,12 +69,13 @@ void survey_orders(Lowering *lowering) {
     orders->regions = g_new0(RegionOrder, lowering->regions.all->len + 1);
     for (uint32_t i = 0; i < flat->ops->len; i++) {
         const Op *op = flat_op(flat, i);
-        if ((op->kind == OP_LOAD || op->kind == OP_STORE) && op->is_atomic) {
+        if ((op->kind == OP_LOAD || op->kind == OP_STORE) && op->is_atomic && !op->is_poll) {
             visit_regions(lowering, op, note_strength);
         }
     }
     orders->signal = find_signal(lowering);
     orders->count = new_ghost(lowering, "announcements", 0, NUMBER_MAX);
+    program_variable(lowering->program, orders->count)->counts_others = true;
     orders->use = new_ghost(lowering, "announced use", USE_NONE, USE_UNLOCK);
     orders->object = new_ghost(lowering, "announced object", 0, NUMBER_MAX);
     orders->start = new_ghost(lowering, "announced start", NUMBER_MIN, NUMBER_MAX);
@@ -137,42 +135,53 @@ static Term commute(Term announced, Term use, Term is_free) {
     return term_or(cases[0], term_or(cases[1], cases[2]));
 }
 
-void check_order(Lowering *lowering, RegionId region, Value address, Term guard,
-                 const Value *loaded) {
-    const Op *op = lowering->op;
+static Term meets_announcement(const Lowering *lowering, Value address, Term use, Term is_free) {
+    const Program *program = lowering->program;
     const Orders *orders = &lowering->orders;
-    if (!is_watched(orders, region)) {
-        return;
-    }
-    Program *program = lowering->program;
     Term announced = program_term(program, orders->use);
     Term start = program_term(program, orders->start);
     Term size = program_term(program, orders->size);
-    Term own_size = term_integer(flat_access_size(lowering->flat, op));
+    Term own_size = term_integer(flat_access_size(lowering->flat, lowering->op));
+    Term is_same = term_and(term_equal(start, address.number.term), term_equal(size, own_size));
+    Term conditions[] = {term_less(term_integer(0), program_term(program, orders->count)),
+                         term_not(term_is(announced, USE_NONE)),
+                         term_equal(program_term(program, orders->object), address.object),
+                         term_less(start, term_add(address.number.term, own_size)),
+                         term_less(address.number.term, term_add(start, size)),
+                         term_not(term_and(is_same, commute(announced, use, is_free)))};
+    return term_all(G_N_ELEMENTS(conditions), conditions);
+}
+
+/* The message names the line of a weak access. */
+static void add_order_failure(Lowering *lowering, RegionId region, Term guard) {
+    const Op *op = lowering->op;
+    const RegionOrder *regions = lowering->orders.regions;
+    Op blamed = *op;
+    if (op->strength == STRENGTH_FULL) {
+        blamed.position =
+            regions[regions[region].least != STRENGTH_FULL ? region : lowering->orders.signal]
+                .position;
+    }
+    lowering->op = &blamed;
+    add_failure(lowering, 0, guard, WEAK_ORDER_MESSAGE);
+    lowering->op = op;
+}
+
+void check_order(Lowering *lowering, RegionId region, Value address, Term guard,
+                 const Value *loaded) {
+    const Op *op = lowering->op;
+    if (!is_watched(&lowering->orders, region) || op->is_poll) {
+        return;
+    }
     Term use = op->use != 0 ? value_of(lowering, op->use).number.term
                             : term_integer(op->kind == OP_LOAD ? USE_READ : USE_WRITE);
     Term is_free = loaded == NULL ? term_false() : term_is(loaded->number.term, 0);
-    Term is_same = term_and(term_equal(start, address.number.term), term_equal(size, own_size));
-    Term meets[] = {term_less(term_integer(0), program_term(program, orders->count)),
-                    term_not(term_is(announced, USE_NONE)),
-                    term_equal(program_term(program, orders->object), address.object),
-                    term_less(start, term_add(address.number.term, own_size)),
-                    term_less(address.number.term, term_add(start, size)),
-                    term_not(term_and(is_same, commute(announced, use, is_free)))};
-    Term is_no_lock = loaded == NULL
-                          ? term_false()
-                          : term_and(term_is(use, USE_TAKE),
-                                     term_not(term_and(term_is(object_of(*loaded), 0),
-                                                       term_within(loaded->number.term, 0, 1))));
-    Op blamed = *op;
-    if (op->strength == STRENGTH_FULL) {
-        blamed.position = orders->regions[region].least != STRENGTH_FULL
-                              ? orders->regions[region].position
-                              : orders->regions[orders->signal].position;
+    add_order_failure(lowering, region,
+                      term_and(guard, meets_announcement(lowering, address, use, is_free)));
+    if (loaded != NULL) {
+        Term is_lock =
+            term_and(term_is(object_of(*loaded), 0), term_within(loaded->number.term, 0, 1));
+        add_order_failure(lowering, region,
+                          term_and(guard, term_and(term_is(use, USE_TAKE), term_not(is_lock))));
     }
-    lowering->op = &blamed;
-    add_failure(lowering, 0,
-                term_and(guard, term_or(term_all(G_N_ELEMENTS(meets), meets), is_no_lock)),
-                MESSAGE);
-    lowering->op = op;
 }

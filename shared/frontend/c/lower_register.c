@@ -173,6 +173,9 @@ void lower_choice(Lowering *lowering) {
     Number high = MAX(least.low, most.high);
     Term input = new_input(lowering, op->kind == OP_GUESS ? VARIABLE_GUESS : VARIABLE_INPUT,
                            least.low, high, 0);
+    if (op->text != NULL) {
+        program_variable(lowering->program, input->symbol.variable)->name = op->text;
+    }
     Value chosen = {NULL, {input, least.low, high}};
     lowering->values[op->result] = new_temporary(lowering, chosen.number, result->width, NULL);
     assign_temporary(lowering, lowering->values[op->result], chosen, result->width);

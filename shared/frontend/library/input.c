@@ -116,8 +116,7 @@ int getc(Stream *stream) { return fgetc(stream); }
 int getchar(void) { return fgetc(STANDARD_INPUT); }
 
 /* A line stops short of the buffer's end at a newline, or else at the end of the input. */
-static char *read_line(char *line, int room, Stream *stream, bool is_input) {
-    int length = (int)SCANNED(is_input, 0, room);
+static char *read_line(char *line, int length, int room, Stream *stream, bool is_input) {
     if (length == 0 && room > 0) {
         __facet_note_end(stream, true);
         return NULL;
@@ -136,8 +135,22 @@ static char *read_line(char *line, int room, Stream *stream, bool is_input) {
 char *fgets(char *line, int size, Stream *stream) {
     __facet_use_stream(stream);
     __facet_defined_if(size > 0);
-    return __facet_is_free_input(stream) ? read_line(line, size - 1, stream, true)
-                                         : read_line(line, size - 1, stream, false);
+    return __facet_is_free_input(stream)
+               ? read_line(line, (int)__facet_input(0, size - 1), size - 1, stream, true)
+               : read_line(line, (int)__facet_guess(0, size - 1), size - 1, stream, false);
+}
+
+/* The buffer grows no more than it must. At the end of the input there is one all the same. */
+long getline(char **line, size_t *size, Stream *stream) {
+    __facet_use_stream(stream);
+    bool is_input = __facet_is_free_input(stream);
+    int length = (int)SCANNED(is_input, 0, MAX_WORD_LENGTH);
+    if (*line == NULL || *size <= (size_t)length) {
+        __facet_free(*line);
+        *size = (size_t)length + 1;
+        *line = __facet_allocate(*size, false);
+    }
+    return read_line(*line, length, INT_MAX, stream, is_input) == NULL ? END_OF_FILE : length;
 }
 
 /* Of an item that the end cuts short, the first bytes are stored. */

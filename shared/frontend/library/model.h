@@ -93,7 +93,7 @@ static inline int timeout_error(const struct timespec *deadline) {
      USES(__isoc99_fscanf) || USES(__isoc23_fscanf))
 
 static inline void end_string(char *end) {
-    if (USES(fgets) || SCANS_INPUT) {
+    if (USES(fgets) || USES(getline) || SCANS_INPUT) {
         __facet_terminate(end);
     } else {
         *end = '\0';
