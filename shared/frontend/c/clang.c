@@ -84,6 +84,11 @@ static GStrv command_line(const Task *task, const char *path, bool has_appendix,
         g_autofree char *place = g_strconcat(g_path_is_absolute(path) ? "" : "./", folder, NULL);
         g_strv_builder_add_many(command, "-iquote", place, NULL);
     }
+    /* It promises only to acquire, but clang makes it seq_cst. */
+    if (!task->assumes_sequential_consistency) {
+        g_strv_builder_add(command, "-D__sync_lock_test_and_set(cell,value,...)=__atomic_exchange_"
+                                    "n(cell,value,__ATOMIC_ACQUIRE)");
+    }
     g_strv_builder_addv(command, (const char **)extra_flags);
     if (task->data_model != DATA_MODEL_HOST) {
         g_strv_builder_add(command, task->data_model == DATA_MODEL_ILP32 ? "-m32" : "-m64");

@@ -184,7 +184,9 @@ static void check_race(Lowering *lowering, const Place *place, Term guard, Term 
     if (!is_asked(lowering, PROPERTY_NO_DATA_RACE) || !can_race || family->owner != NO_ID) {
         return;
     }
-    Access access = {.region = place->region,
+    Access access = {.region = op->is_library_state || op->is_exclusive
+                                   ? lock_region(lowering, place->region)
+                                   : place->region,
                      .object = place->object,
                      .offset = place->offset,
                      .size = term_integer(flat_access_size(lowering->flat, op)),

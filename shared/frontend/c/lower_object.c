@@ -193,6 +193,14 @@ void release(Lowering *lowering, SiteId site) {
     drop_contents(lowering, site);
 }
 
+/* The analysis may mix up a lock with pointers beside it, but no run may use a lock as a pointer.
+ */
+uint32_t lock_region(const Lowering *lowering, RegionId id) {
+    const Region *region = region_at(&lowering->regions, id);
+    bool is_apart = region->has_locks && !region->has_plain_bytes;
+    return is_apart ? lowering->regions.all->len + lowering->flat->sites->len + id : id;
+}
+
 static void add_race_of_free(Lowering *lowering, uint32_t region, Term object, Term guard) {
     Access access = {region, object, term_integer(0), term_integer(address_space(lowering)),
                      .is_write = true};
@@ -207,12 +215,18 @@ static void add_race_of_free(Lowering *lowering, uint32_t region, Term object, T
 static void check_races_of_free(Lowering *lowering, SiteId site, Term object, Term guard,
                                 GHashTable *checked) {
     const GArray *regions = regions_of_site(lowering, site);
-    for (unsigned i = 0; i < MAX(regions->len, 1); i++) {
-        RegionId id = regions->len > 0
-                          ? g_array_index(regions, RegionId, i)
-                          : lowering->regions.all->len + lowering->objects.sites[site].family;
+    if (regions->len == 0) {
+        add_race_of_free(lowering,
+                         lowering->regions.all->len + lowering->objects.sites[site].family, object,
+                         guard);
+    }
+    for (unsigned i = 0; i < regions->len; i++) {
+        RegionId id = g_array_index(regions, RegionId, i);
         if (g_hash_table_add(checked, GUINT_TO_POINTER(id))) {
             add_race_of_free(lowering, id, object, guard);
+            if (lock_region(lowering, id) != id) {
+                add_race_of_free(lowering, lock_region(lowering, id), object, guard);
+            }
         }
     }
 }

@@ -19,11 +19,19 @@ static void visit_regions(Lowering *lowering, const Op *access, RegionVisitor vi
     }
 }
 
+static unsigned possible_uses(const Flat *flat, const Op *access) {
+    return access->use != 0 && flat_is_number(flat, access->use)
+               ? 1U << (unsigned)flat_register(flat, access->use)->constant
+               : UINT_MAX;
+}
+
 static void note_strength(Lowering *lowering, const Op *access, RegionId region) {
     RegionOrder *order = &lowering->orders.regions[region];
     order->has_atomics = true;
 
     order->position = order->least == STRENGTH_FULL ? access->position : order->position;
+    order->weak_uses |=
+        access->strength == STRENGTH_FULL ? 0 : possible_uses(lowering->flat, access);
     order->least = MAX(order->least, access->strength);
 }
 
@@ -94,33 +102,23 @@ static void note_watched(Lowering *lowering, const Op *access, RegionId region) 
     lowering->orders.is_heard |= is_watched(&lowering->orders, region);
 }
 
-/* With size 0, this takes the announcement back. */
-static void announce(Lowering *lowering, Term use, Value address, Number size) {
-    Term count = program_term(lowering->program, lowering->orders.count);
-    assign(lowering, lowering->orders.count, term_add(count, term_integer(size > 0 ? 1 : -1)));
+static void set_announcement(Lowering *lowering, Term use, Value address, Number size) {
     assign(lowering, lowering->orders.use, use);
     assign(lowering, lowering->orders.object, object_of(address));
     assign(lowering, lowering->orders.start, address.number.term);
     assign(lowering, lowering->orders.size, term_integer(size));
-    advance(lowering, NULL, NULL);
 }
 
-void lower_announcement(Lowering *lowering) {
-    Orders *orders = &lowering->orders;
-    const Op *access = lowering->op;
-    if (orders->regions == NULL || (access->strength == STRENGTH_FULL && orders->signal == NO_ID)) {
-        return;
-    }
-    while (access->kind != OP_LOAD && access->kind != OP_STORE) {
-        access++;
-    }
-    orders->is_heard = false;
-    visit_regions(lowering, access, note_watched);
-    if (orders->is_heard) {
-        announce(lowering, value_of(lowering, lowering->op->b).number.term,
-                 value_of(lowering, access->a), flat_access_size(lowering->flat, access));
-        announce(lowering, term_integer(USE_NONE), (Value){NULL, integer_constant(0)}, 0);
-    }
+static void announce(Lowering *lowering, const Op *access) {
+    VariableId counter = lowering->orders.count;
+    Term count = program_term(lowering->program, counter);
+    assign(lowering, counter, term_add(count, term_integer(1)));
+    set_announcement(lowering, value_of(lowering, lowering->op->b).number.term,
+                     value_of(lowering, access->a), flat_access_size(lowering->flat, access));
+    advance(lowering, NULL, NULL);
+    assign(lowering, counter, term_add(count, term_integer(-1)));
+    set_announcement(lowering, term_integer(USE_NONE), (Value){NULL, integer_constant(0)}, 0);
+    advance(lowering, NULL, NULL);
 }
 
 /* Whether two uses of one cell may be next to each other. `is_free` is what a take finds. */
@@ -145,6 +143,7 @@ static Term meets_announcement(const Lowering *lowering, Value address, Term use
     Term is_same = term_and(term_equal(start, address.number.term), term_equal(size, own_size));
     Term conditions[] = {term_less(term_integer(0), program_term(program, orders->count)),
                          term_not(term_is(announced, USE_NONE)),
+
                          term_equal(program_term(program, orders->object), address.object),
                          term_less(start, term_add(address.number.term, own_size)),
                          term_less(address.number.term, term_add(start, size)),
@@ -167,10 +166,19 @@ static void add_order_failure(Lowering *lowering, RegionId region, Term guard) {
     lowering->op = op;
 }
 
+/* Leaving out these probes lets the announcements go too, if no others remain. */
+static bool meets_only_its_like(const Lowering *lowering, RegionId id) {
+    unsigned uses = possible_uses(lowering->flat, lowering->op);
+    return lowering->orders.signal == NO_ID && !region_at(&lowering->regions, id)->has_pieces &&
+           uses == lowering->orders.regions[id].weak_uses &&
+           (uses & (1U << USE_WRITE | 1U << USE_UNLOCK | 1U << USE_TAKE)) == 0;
+}
+
 void check_order(Lowering *lowering, RegionId region, Value address, Term guard,
                  const Value *loaded) {
     const Op *op = lowering->op;
-    if (!is_watched(&lowering->orders, region) || op->is_poll) {
+    if (!is_watched(&lowering->orders, region) || op->is_poll ||
+        meets_only_its_like(lowering, region)) {
         return;
     }
     Term use = op->use != 0 ? value_of(lowering, op->use).number.term
@@ -183,5 +191,36 @@ void check_order(Lowering *lowering, RegionId region, Value address, Term guard,
             term_and(term_is(object_of(*loaded), 0), term_within(loaded->number.term, 0, 1));
         add_order_failure(lowering, region,
                           term_and(guard, term_and(term_is(use, USE_TAKE), term_not(is_lock))));
+    }
+}
+
+/* Announcing overwrites what another thread has announced. Inside an atomic section, no other
+ * schedule shows that meeting. */
+static void check_before_announcing(Lowering *lowering, const Op *access) {
+    if (lowering->flat->has_sections) {
+        const Op *announcement = lowering->op;
+        lowering->op = access;
+        Value address = as_address(value_of(lowering, access->a), lowering->flat->pointer_width);
+        Term use = value_of(lowering, announcement->b).number.term;
+        add_failure(lowering, 0, meets_announcement(lowering, address, use, term_true()),
+                    WEAK_ORDER_MESSAGE);
+        lowering->op = announcement;
+    }
+}
+
+void lower_announcement(Lowering *lowering) {
+    Orders *orders = &lowering->orders;
+    const Op *access = lowering->op;
+    if (orders->regions == NULL || (access->strength == STRENGTH_FULL && orders->signal == NO_ID)) {
+        return;
+    }
+    while (access->kind != OP_LOAD && access->kind != OP_STORE) {
+        access++;
+    }
+    orders->is_heard = false;
+    visit_regions(lowering, access, note_watched);
+    if (orders->is_heard) {
+        check_before_announcing(lowering, access);
+        announce(lowering, access);
     }
 }

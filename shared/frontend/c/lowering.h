@@ -81,7 +81,8 @@ typedef struct {
 typedef struct {
     bool has_atomics;
     Strength least;
-    Position position; /* of its first weak access */
+    unsigned weak_uses; /* a bit for each Use that a weak access may have */
+    Position position;  /* of its first weak access */
 } RegionOrder;
 
 /* What is needed to check that the order of weak atomics does not matter. */
@@ -229,6 +230,8 @@ void lower_access(Lowering *lowering);
 Term read_record(Lowering *lowering, SiteId site, Term object, Record record);
 Term object_of_site(Lowering *lowering, SiteId id);
 Term live_block_count(Lowering *lowering);
+/* The number under which the library's accesses to this region race. */
+uint32_t lock_region(const Lowering *lowering, RegionId id);
 void lower_allocate(Lowering *lowering);
 void drop_contents(Lowering *lowering, SiteId site);
 void release(Lowering *lowering, SiteId site);

@@ -186,6 +186,11 @@ static void note_access(Splitter *splitter, const Op *op, const Part *part, cons
     Region *region = region_at(&splitter->regions, part->region);
     region->has_pieces |= part->slice.size != region->cell_size;
     region->has_terminator |= op->is_terminator;
+    bool is_pointer =
+        op->text != NULL && op->reading == READING_UNKNOWN &&
+        points_to_targets(splitter->points_to, op->kind == OP_LOAD ? op->result : op->b)->count > 0;
+    region->has_locks |= op->is_library_state || op->is_exclusive;
+    region->has_plain_bytes |= !op->is_library_state && !op->is_exclusive && !is_pointer;
     region->is_checked |= !op->is_library_state;
     region->is_library_state &= op->is_library_state || op->kind == OP_STORE || op->is_exclusive;
     region->name = region->name == NULL ? op->text : region->name;

@@ -15,6 +15,8 @@ typedef struct {
     bool has_terminator;   /* the library ends a string from the input in it */
     bool is_signed;        /* how its cells are read */
     bool is_checked;       /* some access to it lies outside the sections of the library */
+    bool has_locks;        /* some access to it lies inside them */
+    bool has_plain_bytes;  /* some access outside them is not to a pointer, nor a claim */
     bool starts_zero;      /* in all its objects, but for their initial cells */
     bool is_library_state; /* only the library's atomic sections read it */
     Targets targets;       /* of the pointers in it */
