@@ -2,7 +2,7 @@
 #include "portfolio/explore/graph.h"
 
 /* Stopping early is always sound: it only stores one more state. */
-enum { MAX_RUN = 4096, MAX_SYMBOLS_IN_RUN = 8 };
+enum { MAX_RUN = 4096, MAX_SYMBOLS_IN_RUN = 8, MANY_INPUTS = 12 };
 
 static bool may_take(Graph *graph, uint32_t thread, const Action *action) {
     if (!cases_decide(&graph->cases, world_attempt(graph->world, thread, action))) {
@@ -13,6 +13,24 @@ static bool may_take(Graph *graph, uint32_t thread, const Action *action) {
     graph->has_hit_limit |= is_over;
     graph->cases.has_looked_around |= action->step->kind == STEP_CREATE;
     return !is_over;
+}
+
+static bool reads_many_inputs(const Program *program, const Step *step) {
+    unsigned count = 0;
+    for (uint32_t i = 0; step->read_count > MANY_INPUTS && i < step->read_count; i++) {
+        count += program_variable(program, step->reads[i])->kind == VARIABLE_INPUT;
+    }
+    return count > MANY_INPUTS;
+}
+
+/* Many inputs have too many combinations to go through, so they stay symbols until one is tested.
+ */
+static void take(Graph *graph, uint32_t thread, const Action *action, uint32_t joined) {
+    World *world = graph->world;
+    bool is_lazy = action->has_inputs && reads_many_inputs(world->program, action->step);
+    calculator_allow_splits(&world->calculator, !is_lazy);
+    world_take(world, thread, action, joined);
+    calculator_allow_splits(&world->calculator, true);
 }
 
 static bool is_any_on(Graph *graph, uint32_t thread, const Action *probes, uint32_t count) {
@@ -66,7 +84,7 @@ static const Step *take_only_step(Graph *graph, uint32_t thread, const Place *pl
     if (!action || graph->cases.has_forked || (place->is_join && joined == NO_ID)) {
         return NULL;
     }
-    world_take(graph->world, thread, action, joined);
+    take(graph, thread, action, joined);
     return graph->cases.has_forked ? NULL : action->step;
 }
 
@@ -145,7 +163,7 @@ static void run_on(Graph *graph, uint32_t thread, Stretch stretch) {
 }
 
 static void begin_edge(Graph *graph, uint32_t thread, const Action *action, uint32_t joined) {
-    world_take(graph->world, thread, action, joined);
+    take(graph, thread, action, joined);
     if (graph->slumber) {
         slumber_begin_edge(graph->slumber, thread);
         slumber_cross(graph->slumber, action->step->id);
