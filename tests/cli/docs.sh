@@ -24,7 +24,7 @@ sbatch() {
 # The indented lines that begin like a command, each joined with its continuation lines.
 commands_of() {
   sed -e ':join' -e '/\\$/ { N; s/\\\n *//; b join }' "$1" |
-    sed -nE 's/^ {4}(([A-Z_]+=[^ ]+ )*(facet|mpirun|srun|sbatch|(\.|\.ci|build|slurm|tests|benchmarks)\/[^ :]+)( |$))/\1/p' |
+    sed -nE 's/^ {4}((\$ )?([A-Z_]+=[^ ]+ )*(facet|mpirun|srun|sbatch|(\.|\.ci|build|slurm|tests|benchmarks)\/[^ :]+)( |$))/\1/p' |
     sed -E 's/  +.*//'
 }
 
@@ -38,6 +38,12 @@ check_synopsis() {
   done
 }
 
+# After a prompt, the page also shows the command's last line.
+run_with_output() {
+  (eval "${1#\$ }") </dev/null >out 2>err || true
+  grep -qxF "    $(tail -n 1 out)" "$file" || fail "$page shows other output for: $1"
+}
+
 run() {
   local line status=0
   line=$(sed -E 's/(-n|--ntasks) [0-9]+/\1 4/; s/--array 0-[0-9]+/--array 0-1/; s/^\.\/run /facet /' <<<"$1")
@@ -48,6 +54,7 @@ run() {
 
 check_command() {
   case $1 in
+    '$ '*) run_with_output "$1" ;;
     # These build, measure or wait for the user.
     tests/* | .ci/* | benchmarks/* | 'slurm/local-cluster bash')
       [[ -x $ROOT/${1%% *} ]] || fail "$page: there is no ${1%% *}" ;;
