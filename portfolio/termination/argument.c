@@ -5,7 +5,12 @@
 #include "portfolio/ranking/support.h"
 #include "shared/message/term_json.h"
 
-enum { MAX_SUPPORTED_LINKS = 20000, MAX_EQUATED_LINKS = 1000, MAX_PRINTED_LINES = 40 };
+enum {
+    MAX_SUPPORTED_LINKS = 20000,
+    MAX_EQUATED_LINKS = 1000,
+    MAX_PRINTED_LINES = 40,
+    PATIENT_EFFORT_MS = 5000
+};
 
 static const char *const CAPTIONS[RULE_COUNT] = {
     [RULE_DESCENT] = "ranking function ",
@@ -136,26 +141,51 @@ static const char *adopt_invariants(Argument *argument, const json_t *json) {
     return NULL;
 }
 
+/* The rules fit the tails best if the solver gives up where it did in the search. But without the
+ * quick solver before it, Z3 may need longer. */
+static bool rules_suffice(Argument *argument, const GArray *uses) {
+    if (tails_check(&argument->inquiry, uses)) {
+        return true;
+    }
+    g_auto(Inquiry) patient = inquiry_new(&argument->system);
+    solver_ask_only_z3(patient.solver);
+    solver_set_effort(patient.solver, PATIENT_EFFORT_MS);
+    return tails_check(&patient, uses);
+}
+
 const char *argument_check(Argument *argument, const json_t *proof) {
     solver_ask_only_z3(argument->inquiry.solver);
     const char *fault = adopt_invariants(argument, json_object_get(proof, "invariants"));
     g_autoptr(GArray) uses = rule_uses_new();
     fault = fault != NULL ? fault : rule_uses_from_json(json_object_get(proof, "rules"), uses);
-    if (fault == NULL && !tails_check(&argument->inquiry, uses)) {
+    if (fault == NULL && !rules_suffice(argument, uses)) {
         fault = "the ranking functions do not rule out every infinite run";
     }
     return fault;
 }
 
-/* The position of a step that leaves a loop head at the node. */
-static Position position_of(const Graph *graph, uint32_t node) {
-    const GraphNode *state = graph_node(graph, node);
+static bool reads_local_of(Term term, ThreadName thread) {
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
+    term_collect_variables(term, variables);
+    bool does = false;
+    for (guint i = 0; i < variables->len; i++) {
+        does |= terms_at(variables, i)->symbol.owner == thread;
+    }
+    return does;
+}
+
+/* Where a thread stands in a loop at the rule's node: if possible, one whose locals it reads. */
+static Position position_of(const Graph *graph, const RuleUse *use) {
+    const GraphNode *state = graph_node(graph, use->node);
     Position best = {0};
     for (uint32_t slot = 0; state != NULL && slot < graph->slot_count; slot++) {
         LocationId id = state->locations[slot];
         const Location *location = id == NO_ID ? NULL : program_location(graph->program, id);
         if (location != NULL && location->is_in_loop && location->step_count > 0) {
             best = program_step(graph->program, location->first_step)->position;
+            if (reads_local_of(terms_at(use->terms, 0), graph->slots[slot].name)) {
+                break;
+            }
         }
     }
     return best;
@@ -166,7 +196,7 @@ void argument_print(const Argument *argument, GString *text) {
     for (guint i = 0; i < argument->uses->len && g_hash_table_size(printed) < MAX_PRINTED_LINES;
          i++) {
         const RuleUse *use = &g_array_index(argument->uses, RuleUse, i);
-        Position position = position_of(argument->graph, use->node);
+        Position position = position_of(argument->graph, use);
         GString *line = g_string_new(NULL);
         if (position.line != 0) {
             g_string_append_printf(line, "%s:%u: ", position.file, position.line);
