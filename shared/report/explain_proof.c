@@ -30,7 +30,8 @@ static void append_c_assumptions(GString *text, const Task *task, PropertySet pr
     if (proved & PROPERTIES_LIVENESS) {
         g_string_append(text, "; signed integers are unbounded");
     }
-    g_string_append(text, "; a run counts up to its first undefined behaviour of another kind.");
+    g_string_append(text, "; operands are evaluated in clang's order"
+                          "; a run counts up to its first undefined behaviour of another kind.");
 }
 
 char *explain_proof(const Task *task, const Program *program) {

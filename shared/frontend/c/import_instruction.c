@@ -50,6 +50,11 @@ RegisterId import_expression(Importer *importer, LLVMValueRef expression, LLVMOp
     if (LLVMGetTypeKind(LLVMTypeOf(expression)) == LLVMVectorTypeKind && opcode != LLVMBitCast) {
         return 0;
     }
+    if (narrows_to_atomic_bool(expression)) {
+        return emit_resize(importer,
+                           emit_not(importer, emit_not(importer, operand(importer, expression, 0))),
+                           width, false);
+    }
     switch (opcode) {
     case LLVMAdd: return ring(importer, expression, OPERATOR_ADD);
     case LLVMSub: return ring(importer, expression, OPERATOR_SUBTRACT);

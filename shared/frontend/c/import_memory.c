@@ -52,6 +52,7 @@ void import_load(Importer *importer, LLVMValueRef load) {
 }
 
 void import_store(Importer *importer, LLVMValueRef store) {
+    bar_kept_temporary(importer, LLVMGetOperand(store, 0));
     Local *local = local_of(importer, LLVMGetOperand(store, 1));
     if (local != NULL && local->variable != 0) {
         store_local(importer, local, store);
@@ -90,6 +91,15 @@ bool widens_signed_atomic(const Importer *importer, LLVMValueRef extension) {
     }
     LLVMValueRef address = LLVMGetOperand(load_of_update(extension), 0);
     return source_reading(source_scalar(source_place_of(importer, address)).type) == READING_SIGNED;
+}
+
+bool narrows_to_atomic_bool(LLVMValueRef truncation) {
+    LLVMValueRef next = LLVMIsATruncInst(truncation)
+                            ? LLVMIsAAtomicCmpXchgInst(LLVMGetNextInstruction(truncation))
+                            : NULL;
+    LLVMValueRef old = next == NULL ? NULL : LLVMIsAPHINode(LLVMGetOperand(next, 1));
+    LLVMValueRef loaded = old == NULL ? NULL : LLVMIsAZExtInst(LLVMGetIncomingValue(old, 0));
+    return loaded != NULL && LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(loaded, 0))) == 1;
 }
 
 static RegisterId extreme(Importer *importer, bool is_signed, bool is_greatest, RegisterId left,

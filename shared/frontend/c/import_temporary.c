@@ -60,3 +60,19 @@ void end_temporaries(Importer *importer, LLVMValueRef instruction) {
         emit(importer, (Op){.kind = OP_CLEAR, .site = local->site});
     }
 }
+
+void bar_kept_temporary(Importer *importer, LLVMValueRef stored) {
+    if ((importer->flat->properties & PROPERTY_VALID_DEREF) == 0 ||
+        importer->at.activation->is_library || !LLVMIsAGetElementPtrInst(stored)) {
+        return;
+    }
+    while (LLVMIsAGetElementPtrInst(stored)) {
+        stored = LLVMGetOperand(stored, 0);
+    }
+    const Local *local = local_of(importer, stored);
+    if (local != NULL && !local->has_lifetime_marks &&
+        LLVMGetTypeKind(LLVMGetAllocatedType(stored)) == LLVMStructTypeKind &&
+        is_temporary(importer, stored)) {
+        emit_unsupported(importer, "keeping the address of a temporary structure's member");
+    }
+}

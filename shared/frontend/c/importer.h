@@ -198,6 +198,8 @@ void enter_scope_at(Importer *importer, LLVMBasicBlockRef block);
  */
 void find_last_use(Importer *importer, Local *temporary);
 void end_temporaries(Importer *importer, LLVMValueRef instruction);
+/* Nor is it known when such a pointer starts to dangle. */
+void bar_kept_temporary(Importer *importer, LLVMValueRef stored);
 
 /* import_const.c: whether the instruction is a write that gives a const variable its value. */
 bool initialises(Importer *importer, LLVMValueRef instruction);
@@ -226,6 +228,8 @@ void import_compare_exchange(Importer *importer, LLVMValueRef instruction);
 bool updates_atomic(LLVMValueRef instruction);
 /* There, clang 19 fills the high bits of a signed value with zeros. */
 bool widens_signed_atomic(const Importer *importer, LLVMValueRef extension);
+/* And it cuts a result down to the byte of a _Bool, where C compares it with 0. */
+bool narrows_to_atomic_bool(LLVMValueRef truncation);
 
 /* import_order.c. This completes a load or store, and announces it if it is atomic. */
 void import_order(Importer *importer, LLVMValueRef access, Op *op);

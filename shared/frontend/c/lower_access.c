@@ -148,6 +148,21 @@ static void add_dereference_failure(Lowering *lowering, Term guard, const char *
     add_failure(lowering, PROPERTY_VALID_DEREF, guard, message->str);
 }
 
+/* Returns the condition that the object is one that the program declares without a size. */
+static Term bar_unsized(Lowering *lowering) {
+    const Targets *targets = targets_of(lowering, lowering->op->a);
+    Term is_unsized = term_false();
+    for (unsigned i = 0; i < targets->count; i = targets_next_site(targets, i)) {
+        const Site *site = flat_site(lowering->flat, targets->items[i].site);
+        if (site->is_external && site->size == 0) {
+            is_unsized = term_or(is_unsized, term_is(object_of(value_of(lowering, lowering->op->a)),
+                                                     targets->items[i].site));
+        }
+    }
+    add_failure(lowering, 0, is_unsized, "an object whose definition and size are not given");
+    return is_unsized;
+}
+
 static void check_dereference(Lowering *lowering, const GArray *places) {
     Term is_laundered = bar_laundered(lowering, lowering->op->a);
     Term has_no_object = term_is(object_of(value_of(lowering, lowering->op->a)), 0);
@@ -157,7 +172,7 @@ static void check_dereference(Lowering *lowering, const GArray *places) {
                     "an access that is never valid (see --property valid-memsafety)");
         return;
     }
-    Term is_within = term_false();
+    Term is_within = bar_unsized(lowering);
     Term has_ended = term_false();
     for (unsigned i = 0; i < places->len; i++) {
         const Place *place = &g_array_index(places, Place, i);

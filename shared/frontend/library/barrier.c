@@ -59,6 +59,7 @@ int pthread_barrier_destroy(pthread_barrier_t *barrier) {
     __facet_begin();
     await_empty((Barrier *)barrier);
     __facet_end();
+    __facet_claim(barrier);
     return 0;
 }
 

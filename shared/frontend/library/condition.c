@@ -131,5 +131,6 @@ int pthread_cond_destroy(pthread_cond_t *condition) {
         await_wake_ups_taken((Condition *)condition);
     }
     __facet_end();
+    __facet_claim(condition);
     return 0;
 }

@@ -10,6 +10,7 @@
 
 _Atomic int number = INT_MAX;
 _Atomic short narrow = -6;
+_Atomic _Bool flag;
 
 int main(void) {
     int most = INT_MAX;
@@ -21,5 +22,6 @@ int main(void) {
     assert((number %= -1) == 0);
     assert((narrow /= 2) == -3);
     narrow *= most;
+    assert((flag |= 2) == 1 && flag);
     return 0;
 }

@@ -8,6 +8,7 @@
 // expect: TRUE with -DPLACE=stretched->cells[two]
 // expect: TRUE with -DPLACE=rows[1][two-1]
 // expect: FALSE(valid-deref) with -DPLACE=rows[0][two]
+// expect: UNKNOWN(unsupported with -DPLACE=elsewhere[1]
 #include <stdlib.h>
 
 struct Padded {
@@ -25,6 +26,7 @@ union {
     int whole;
 } either;
 
+extern int elsewhere[];
 int two = 2;
 
 int main(void) {

@@ -6,6 +6,7 @@
 // expect: FALSE(valid-memtrack) with --property valid-memsafety -DEXTRA=kept=block_of(large())
 // expect: FALSE(valid-memtrack) with --property valid-memsafety -DEXTRA=small()
 // expect: FALSE(valid-deref) with --property valid-memsafety -DEXTRA=home->sizes[0]=1
+// expect: UNKNOWN(unsupported with --property valid-memsafety -DEXTRA=kept=large().sizes
 #include <stdlib.h>
 
 typedef struct {
