@@ -37,17 +37,49 @@ static bool calls(LLVMValueRef call, const char *name) {
     return g_str_equal(LLVMGetValueName2(LLVMGetCalledValue(call), &length), name);
 }
 
-/* strtol would also tell through errno that a number is too large. */
-static bool is_parse(LLVMValueRef call) {
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetCalledValue(call));
-    if (LLVMGetNamedFunction(module, "__errno_location") != NULL && !calls(call, "atoi")) {
-        return false;
+static bool is_mark(LLVMValueRef user) {
+    return LLVMIsAIntrinsicInst(user) && !LLVMIsAMemIntrinsic(user);
+}
+
+static bool calls_strtol(LLVMValueRef call) {
+    return (calls(call, "strtol") || calls(call, "__isoc23_strtol")) &&
+           LLVMGetNumArgOperands(call) == 3;
+}
+
+/* Whether the program only compares a pointer, and reads the one character that it points to. */
+static bool is_glanced_at(LLVMValueRef pointer) {
+    bool holds = LLVMGetTypeKind(LLVMTypeOf(pointer)) == LLVMPointerTypeKind;
+    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use != NULL && holds;
+         use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        holds = LLVMIsAICmpInst(user) ||
+                (LLVMIsALoadInst(user) &&
+                 LLVMTypeOf(user) == LLVMInt8TypeInContext(LLVMGetTypeContext(LLVMTypeOf(user))));
     }
-    return calls(call, "atoi") || calls(call, "atol") ||
-           ((calls(call, "strtol") || calls(call, "__isoc23_strtol")) &&
-            LLVMGetNumArgOperands(call) == 3 && LLVMIsNull(LLVMGetOperand(call, 1)) &&
-            LLVMIsAConstantInt(LLVMGetOperand(call, 2)) &&
-            LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2)) == DECIMAL);
+    return holds;
+}
+
+/* For the variable in which strtol says where the number ends. */
+static bool is_only_glanced_at(LLVMValueRef end) {
+    bool holds = LLVMIsAAllocaInst(end) != NULL;
+    for (LLVMUseRef use = holds ? LLVMGetFirstUse(end) : NULL; use != NULL && holds;
+         use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool writes = index_of(use) == 1 &&
+                      (LLVMIsAStoreInst(user) || (LLVMIsACallInst(user) && calls_strtol(user)));
+        holds = writes || is_mark(user) || (LLVMIsALoadInst(user) && is_glanced_at(user));
+    }
+    return holds;
+}
+
+static bool is_parse(LLVMValueRef call) {
+    if (!calls_strtol(call)) {
+        return calls(call, "atoi") || calls(call, "atol");
+    }
+    LLVMValueRef end = LLVMGetOperand(call, 1);
+    LLVMValueRef base = LLVMIsAConstantInt(LLVMGetOperand(call, 2));
+    return base != NULL && LLVMConstIntGetZExtValue(base) == DECIMAL &&
+           (LLVMIsNull(end) || is_only_glanced_at(end));
 }
 
 static bool is_unread_by_library(Search *search, LLVMValueRef call, unsigned index) {
@@ -81,8 +113,7 @@ static bool is_unread_in_variable(Search *search, LLVMValueRef store, Level leve
     for (LLVMUseRef use = holds ? LLVMGetFirstUse(variable) : NULL; use != NULL && holds;
          use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
-        bool is_mark = LLVMIsAIntrinsicInst(user) && !LLVMIsAMemIntrinsic(user);
-        holds = user == store || is_mark ||
+        holds = user == store || is_mark(user) ||
                 (LLVMIsALoadInst(user) && LLVMTypeOf(user) == LLVMTypeOf(variable) &&
                  is_unread(search, user, level));
     }
@@ -136,9 +167,13 @@ void spare_unread_arguments(LLVMModuleRef module, LLVMValueRef main) {
     LLVMTypeRef type = LLVMFunctionType(pointer, &pointer, 1, false);
     LLVMValueRef as_int = LLVMAddFunction(module, "__facet_spelled_int", type);
     LLVMValueRef as_long = LLVMAddFunction(module, "__facet_spelled_long", type);
+    LLVMValueRef with_end = LLVMAddFunction(module, "__facet_spelled_up_to", type);
     for (unsigned i = 0; i < parses->len; i++) {
         LLVMValueRef call = parses->pdata[i];
-        LLVMSetOperand(call, LLVMGetNumArgOperands(call), calls(call, "atoi") ? as_int : as_long);
+        LLVMSetOperand(call, LLVMGetNumArgOperands(call),
+                       calls_strtol(call)    ? with_end
+                       : calls(call, "atoi") ? as_int
+                                             : as_long);
     }
     replace_texts(module, type, shows);
 }

@@ -25,14 +25,38 @@ static char *any_string(void) {
 /* An argument that the program only prints or takes a number from. Its text makes no difference,
  * and any number can be written, so the number is simply an input. */
 typedef struct {
+    char first; /* matters only if there are no digits */
+    char after_number;
     long number;
+    bool has_digits, is_out_of_range;
 } UnreadArgument;
 
+static long spelled(const UnreadArgument *argument) {
+    if (USES(__errno_location) && argument->is_out_of_range) {
+        errno = ERANGE;
+    }
+    return argument->number;
+}
+
 /* The front end puts these in place of atoi, atol and strtol, and before a call that prints. */
-int __facet_spelled_int(const UnreadArgument *argument) { return (int)argument->number; }
-long __facet_spelled_long(const UnreadArgument *argument) { return argument->number; }
+int __facet_spelled_int(const UnreadArgument *argument) { return (int)spelled(argument); }
+long __facet_spelled_long(const UnreadArgument *argument) { return spelled(argument); }
+
+long __facet_spelled_up_to(UnreadArgument *argument, char **end) {
+    if (end != NULL) {
+        *end = argument->has_digits ? &argument->after_number : &argument->first;
+    }
+    return spelled(argument);
+}
+
 const char *__facet_shown_text(const UnreadArgument *argument) {
     return argument == NULL ? NULL : "";
+}
+
+static char any_non_digit(void) {
+    char character = (char)__facet_input(CHAR_MIN, CHAR_MAX);
+    __facet_assume((character < '0') | (character > '9'));
+    return character;
 }
 
 static char *any_argument(bool is_read) {
@@ -40,7 +64,16 @@ static char *any_argument(bool is_read) {
         return any_string();
     }
     UnreadArgument *argument = __facet_allocate_static(sizeof *argument, true);
-    argument->number = (long)__facet_input(LONG_MIN, LONG_MAX);
+    long number = argument->number = (long)__facet_input(LONG_MIN, LONG_MAX);
+    if (USES(strtol) || USES(__isoc23_strtol)) {
+        argument->first = any_non_digit();
+        argument->after_number = any_non_digit();
+        argument->has_digits = (number != 0) | __facet_input(0, 1);
+    }
+    if (USES(__errno_location)) {
+        argument->is_out_of_range =
+            ((number == LONG_MIN) | (number == LONG_MAX)) & __facet_input(0, 1);
+    }
     return (char *)argument;
 }
 
