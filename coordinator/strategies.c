@@ -18,6 +18,10 @@ static void print_engines(void) {
         for (unsigned i = 0; i < engine_axis_count(*engine); i++) {
             print_axis((*engine)->axes[i]);
         }
+        g_autoptr(GPtrArray) refusals = engine_refusals(*engine);
+        for (unsigned i = 0; i < refusals->len; i++) {
+            printf("  refused: %s\n", (const char *)refusals->pdata[i]);
+        }
         puts("");
     }
 }

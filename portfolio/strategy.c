@@ -209,15 +209,16 @@ Strategy strategy_constrain(Strategy strategy, const StrategyPattern *pattern) {
     return strategy;
 }
 
-static void expand_from(StrategyPattern pattern, unsigned index, GArray *strategies) {
+static void expand_from(StrategyPattern pattern, unsigned index, bool wants_refused,
+                        GArray *strategies) {
     if (index == engine_axis_count(pattern.strategy.engine)) {
-        if (strategy_refusal(&pattern.strategy) == NULL) {
+        if ((strategy_refusal(&pattern.strategy) != NULL) == wants_refused) {
             g_array_append_val(strategies, pattern.strategy);
         }
         return;
     }
     if (pattern.is_fixed[index]) {
-        expand_from(pattern, index + 1, strategies);
+        expand_from(pattern, index + 1, wants_refused, strategies);
         return;
     }
     const Axis *axis = pattern.strategy.engine->axes[index];
@@ -225,11 +226,25 @@ static void expand_from(StrategyPattern pattern, unsigned index, GArray *strateg
         size_t samples = axis->values[value].parameters ? G_N_ELEMENTS(sample_parameters) : 1;
         for (unsigned sample = 0; sample < samples; sample++) {
             pattern.strategy.choices[index] = sample_choice(axis, value, sample);
-            expand_from(pattern, index + 1, strategies);
+            expand_from(pattern, index + 1, wants_refused, strategies);
         }
     }
 }
 
 void strategy_expand(const StrategyPattern *pattern, GArray *strategies) {
-    expand_from(*pattern, 0, strategies);
+    expand_from(*pattern, 0, false, strategies);
+}
+
+GPtrArray *engine_refusals(const Engine *engine) {
+    g_autoptr(GArray) refused = g_array_new(false, false, sizeof(Strategy));
+    expand_from((StrategyPattern){.strategy = {.engine = engine, .part_count = 1}}, 0, true,
+                refused);
+    GPtrArray *reasons = g_ptr_array_new();
+    for (unsigned i = 0; i < refused->len; i++) {
+        const char *reason = strategy_refusal(&g_array_index(refused, Strategy, i));
+        if (!g_ptr_array_find_with_equal_func(reasons, reason, g_str_equal, NULL)) {
+            g_ptr_array_add(reasons, (gpointer)reason);
+        }
+    }
+    return reasons;
 }

@@ -40,3 +40,6 @@ unsigned engine_axis_count(const Engine *engine);
 
 /* Appends the value as users write it, such as "ratio:A:B". */
 void axis_value_print(GString *text, const AxisValue *value);
+
+/* Each reason (const char *) for which the engine refuses some combination of its values, once. */
+GPtrArray *engine_refusals(const Engine *engine);

@@ -167,6 +167,10 @@ static const char *check(const Program *program, const Strategy *strategy, const
 }
 
 static const char *refusal(const Strategy *strategy) {
+    const char *order_problem = order_refusal(strategy->choices[AXIS_ORDER]);
+    if (order_problem != NULL) {
+        return order_problem;
+    }
     if (strategy->choices[AXIS_ORDER].value != ORDER_SEQ && !pruning_of(strategy).uses_sleep_sets) {
         return "an order matters only with sleep sets";
     }

@@ -202,6 +202,16 @@ static const struct {
     OrderState (*pass)(const Order *order, OrderState state, unsigned thread, StepId step);
 } behaviours[] = {ORDERS(BEHAVIOUR)};
 
+static bool is_round_count(uint32_t rounds) { return rounds >= 1 && rounds <= MAX_RATIO; }
+
+const char *order_refusal(Choice choice) {
+    bool is_ratio = choice.value == ORDER_RATIO;
+    bool is_out_of_range =
+        (is_ratio && !is_round_count(choice.parameters[0])) ||
+        ((is_ratio || choice.value == ORDER_SIDES) && !is_round_count(choice.parameters[1]));
+    return is_out_of_range ? "a turn takes from 1 to " G_STRINGIFY(MAX_RATIO) " rounds" : NULL;
+}
+
 unsigned order_rank(const Order *order, OrderState state, const LocationId *locations,
                     ThreadSet threads, uint8_t *ranked) {
     return behaviours[order->choice.value].rank(order, state, locations, threads, ranked);

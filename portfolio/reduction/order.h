@@ -23,6 +23,9 @@ extern const Axis order_axis;
 /* The most rounds that a turn of `ratio` may have. */
 #define MAX_RATIO 1000
 
+/* Why the order's parameters are out of range, or NULL. */
+const char *order_refusal(Choice choice);
+
 typedef struct Order Order;
 
 /* A run starts in state 0. With `seq` and `random` it stays there. */

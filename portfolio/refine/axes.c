@@ -36,21 +36,11 @@ const Axis guards_axis = {"guards", "when assumptions inside loops are heeded", 
                           G_N_ELEMENTS(guards_values)};
 
 const char *axes_refusal(const Strategy *strategy) {
-    const Choice *order = &strategy->choices[AXIS_ORDER];
-    if (order->value == ORDER_RATIO &&
-        (MIN(order->parameters[0], order->parameters[1]) < 1 ||
-         MAX(order->parameters[0], order->parameters[1]) > MAX_RATIO)) {
-        return "each side of a ratio takes from 1 to " G_STRINGIFY(MAX_RATIO) " rounds";
-    }
-    if (order->value == ORDER_SIDES &&
-        (order->parameters[1] < 1 || order->parameters[1] > MAX_RATIO)) {
-        return "the first side takes from 1 to " G_STRINGIFY(MAX_RATIO) " rounds";
-    }
     if (strategy_commute(strategy) == COMMUTE_NONE && strategy_sleep(strategy) != SLEEP_NONE) {
         return "where nothing commutes nothing may sleep, so commute=none needs sleep=none";
     }
     if (strategy_sleep(strategy) == SLEEP_NONE && strategy_commute(strategy) != COMMUTE_NONE) {
         return "without a reduction no swap is made, so sleep=none needs commute=none";
     }
-    return NULL;
+    return order_refusal(strategy->choices[AXIS_ORDER]);
 }

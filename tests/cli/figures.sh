@@ -25,6 +25,7 @@ holds run.json '[.workers[].numa_node] == [0, 1, 2, 3] and ([.workers[].cpus[]] 
 
 exits 0 "$FACET" strategies
 says out "worker 15, NUMA node 3, CPUs [30,31]"
+says out "refused: where nothing commutes"
 exits 0 "$FACET" strategies --workers 64
 [[ -z $(grep -o ': engine=.*' out | sort | uniq -d) ]] || fail "a strategy is dealt twice"
 (($(grep -c '^  worker .*: engine=' out) == 64)) || fail "a worker is idle"

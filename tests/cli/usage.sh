@@ -30,6 +30,7 @@ refuses "--memory takes" verify --memory 12 "$good"
 refuses "--data-model takes ILP32|LP64" verify --data-model LLP64 "$good"
 refuses "no such engine" verify --strategy engine=magic "$good"
 refuses "order cannot be 'best'" verify --strategy engine=refine,order=best "$good"
+refuses "from 1 to 1000 rounds" verify --strategy order=ratio:0:1 "$good"
 refuses "unknown property 'fast'" verify --property fast "$good"
 refuses "unknown argument" verify "$good" -- -fno-such-flag
 
