@@ -1,5 +1,4 @@
 /* Follows every thread through all its stances, until no cell gets another value. */
-#include "portfolio/modular/analysis.h"
 #include "portfolio/modular/cells/survey.h"
 
 typedef struct {
@@ -51,19 +50,23 @@ static bool book_addition(const Survey *survey, const Case *way, Slot *slot, Ter
     return true;
 }
 
-static bool looks_like_counting(const Case *way, Term cell) {
-    Term value = action_value(way->action, cell_array(cell));
-    while (value->kind == TERM_STORE) {
-        value = value->arguments[2];
+/* Whether the value that a step assigns is something plus a constant, and no scaled offset. */
+static bool looks_like_counting(Term value) {
+    switch (value->kind) {
+    case TERM_WRAP: return looks_like_counting(value->arguments[0]);
+    case TERM_STORE: return looks_like_counting(value->arguments[2]);
+    case TERM_CHOICE:
+        return looks_like_counting(value->arguments[1]) || looks_like_counting(value->arguments[2]);
+    default: return value->kind == TERM_SUM && magnitude(linear_of(value).factor) == 1;
     }
-    return counters_direction(value) != 0;
 }
 
 /* A counter is let loose at once, since its values would come one in each round. The next round
  * then takes this step again, and sees what is added. */
 static void publish(const Survey *survey, const Case *way, Change change) {
     Slot *slot = heap_slot(survey->heap, change.place);
-    if (slot->values != NULL && looks_like_counting(way, change.place) &&
+    if (slot->values != NULL &&
+        looks_like_counting(action_value(way->action, cell_array(change.place))) &&
         !g_ptr_array_find(slot->values, change.value, NULL)) {
         heap_loosen(survey->heap, slot);
     } else if (slot->values != NULL || !book_addition(survey, way, slot, change.value)) {

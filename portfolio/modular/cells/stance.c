@@ -88,7 +88,7 @@ static void assume_all(Case *way, Term guard) {
     facts_assume(way->facts, guard);
 }
 
-/* What to split on: a cell with several values, or a variable in an index, with its range. */
+/* What to split on: a cell with several values, or a variable or loose cell in an index. */
 typedef struct {
     const Case *way;
     Term place;
@@ -96,16 +96,23 @@ typedef struct {
     Interval range;
 } Split;
 
+static void consider_part_of_index(Term term, void *context) {
+    Split *split = context;
+    bool is_place = (term->kind == TERM_VARIABLE && term->sort == SORT_INTEGER) ||
+                    heap_slot(split->way->heap, term) != NULL;
+    if (split->place != NULL || !is_place || chosen_value(split->way, term) != NULL) {
+        return;
+    }
+    split->range = facts_range(split->way->facts, term);
+    if (split->range.low != NUMBER_MIN && split->range.high != NUMBER_MAX &&
+        split->range.high / 2 - split->range.low / 2 <= MAX_INDEX_VALUES / 2) {
+        split->place = term;
+    }
+}
+
 static void consider_index(Split *split, Term index) {
-    for (const Term *each = variables_of(index); split->place == NULL && *each != NULL; each++) {
-        if ((*each)->sort != SORT_INTEGER) {
-            continue;
-        }
-        split->range = facts_range(split->way->facts, *each);
-        if (split->range.low != NUMBER_MIN && split->range.high != NUMBER_MAX &&
-            split->range.high / 2 - split->range.low / 2 <= MAX_INDEX_VALUES / 2) {
-            split->place = *each;
-        }
+    if (!term_is_constant(index)) {
+        term_walk(index, NULL, consider_part_of_index, split);
     }
 }
 
