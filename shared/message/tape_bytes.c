@@ -61,9 +61,10 @@ static const msgpack_object *read_item(Reader *reader) {
     return &reader->item.data;
 }
 
+/* The library gives an empty string no address. */
 static char *copy_string(const msgpack_object *item) {
     return item != NULL && item->type == MSGPACK_OBJECT_STR
-               ? g_strndup(item->via.str.ptr, item->via.str.size)
+               ? g_strndup(item->via.str.size == 0 ? "" : item->via.str.ptr, item->via.str.size)
                : NULL;
 }
 
