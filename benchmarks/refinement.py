@@ -1,52 +1,68 @@
 #!/usr/bin/env python3
 """Experiments on the refinement engine: what each axis is worth, and whether sharing pays.
 
-Each configuration runs on the same tasks. Ratios are geometric means against the experiment's first
-configuration, over the tasks that both solve. Time is the winning search's processor time, which
-stands for the wall time on a machine with a core for each worker.
+An ablation runs each of its configurations with one worker on all tasks, and prints one table for
+each operand. Ratios are geometric means against its first row, over the tasks that both solve.
+
+`sharing` runs 8 workers with and without --no-share, on the tasks that need over 0.5 s without
+sharing. To find those cheaply, it first drops the tasks that one worker solves in that time.
+
+Time is the winning search's processor time, which stands for the wall time on a machine with a core
+for each worker. Limits are on processor time too, so a small or busy machine will do.
 """
 
 import argparse
+import functools
 import json
 import statistics
 import subprocess
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+Axes = dict[str, str]
 
-def strategy(axes: str) -> list[str]:
-    return ["--strategy", "engine=refine" + (f",{axes}" if axes else "")]
+USUAL: Axes = {
+    "order": "loop-lockstep",
+    "commute": "conditional",
+    "sleep": "membrane",
+    "predicates": "guess",
+    "guards": "kept",
+}
+STRATIFIED = USUAL | {"commute": "stratified"}
 
 
-def vary(axis: str, values: list[str], fixed: str) -> dict[str, list[str]]:
-    return {value: strategy(f"{axis}={value},{fixed}") for value in values}
+def vary(axis: str, values: list[str], others: Axes) -> dict[str, Axes]:
+    return {value: others | {axis: value} for value in values}
 
 
-ONE_SOURCE = "predicates=guess,guards=kept"
-LOCKSTEP = f"order=loop-lockstep,{ONE_SOURCE}"
-EXPERIMENTS: dict[str, dict[str, list[str]]] = {
+ABLATIONS: dict[str, dict[str, Axes]] = {
     "commutativity": {
-        "none": strategy(f"commute=none,sleep=none,{LOCKSTEP}"),
-        **vary("commute", ["syntactic", "semantic", "conditional"], f"sleep=membrane,{LOCKSTEP}"),
+        "none": USUAL | {"commute": "none", "sleep": "none"},
+        **vary("commute", ["syntactic", "semantic", "conditional"], USUAL),
     },
     "orders": {
-        "portfolio": strategy(f"commute=stratified,{ONE_SOURCE}"),
-        **vary(
-            "order",
-            ["seq", "lockstep", "loop-lockstep", "random:1"],
-            f"commute=stratified,sleep=membrane,{ONE_SOURCE}",
-        ),
+        "portfolio": {axis: value for axis, value in STRATIFIED.items() if axis != "order"},
+        **vary("order", ["seq", "lockstep", "loop-lockstep", "random:1"], STRATIFIED),
     },
-    "abstraction": vary(
-        "commute", ["conditional", "abstract", "stratified"], f"sleep=membrane,{LOCKSTEP}"
-    ),
-    "sleep": vary("sleep", ["sets", "revisit", "membrane"], f"commute=conditional,{LOCKSTEP}"),
-    "sharing": {"alone": [*strategy(""), "--no-share"], "sharing": strategy("")},
+    "abstraction": vary("commute", ["conditional", "abstract", "stratified"], USUAL),
+    "sleep": vary("sleep", ["sets", "revisit", "membrane"], USUAL),
 }
+ABLATION_LIMIT_S = 0.3
+SHARING_LIMIT_S = 1.5
+HARD_S = 0.5
 
 
-@dataclass
+@dataclass(frozen=True)
+class Setting:
+    facet: Path
+    property: str
+    workers: int
+    limit_s: float  # of processor time, for each worker
+
+
+@dataclass(frozen=True)
 class Run:
     seconds: float
     memory: float
@@ -54,76 +70,130 @@ class Run:
     states: float
 
 
-def run(arguments: argparse.Namespace, task: Path, options: list[str]) -> Run | None:
-    """The figures of one run, or None if it gave no verdict."""
-    workers = arguments.workers or (8 if arguments.experiment == "sharing" else 1)
-    with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder) / "result.json"
-        command = [str(arguments.facet), "verify", "--property", arguments.property, *options]
-        command += ["--workers", str(workers), "--timeout", str(arguments.timeout)]
-        command += ["--json", str(output), str(task)]
-        if subprocess.run(command, capture_output=True, check=False).returncode not in (0, 10):
-            return None
-        result = json.loads(output.read_text())
+def figures_of(result_file: Path) -> Run:
+    result = json.loads(result_file.read_text())
     winner = result["winner"] or {}
-    counters: dict[str, int] = next(
-        (
-            search.get("counters", {})
-            for worker in result["workers"]
-            for search in worker["searches"]
-            if search["strategy"] == winner.get("strategy")
-        ),
-        {},
-    )
+    deciders = [
+        search
+        for worker in result["workers"]
+        for search in worker["searches"]
+        if search["strategy"] == winner.get("strategy")
+        and search["ending"] in ("proved", "found a counterexample")
+    ]
+    counters = max(deciders, key=lambda search: search["cpu_s"])["counters"] if deciders else {}
     return Run(
         max(winner.get("cpu_s", 0), 0.001),
         result["peak_memory_bytes"],
-        counters.get("rounds", 1),
-        counters.get("states", 1),
+        max(counters.get("rounds", 0), 1),
+        max(counters.get("states", 0), 1),
     )
 
 
-def print_row(name: str, runs: list[Run | None], base: list[Run | None], least: float) -> None:
-    pairs = [
-        (a, b)
-        for a, b in zip(runs, base, strict=True)
-        if a and b and max(a.seconds, b.seconds) >= least
-    ]
-    ratios = [
-        f"{statistics.geometric_mean(getattr(a, field) / getattr(b, field) for a, b in pairs):.2f}"
-        if pairs
-        else "-"
-        for field in ("seconds", "memory", "rounds", "states")
-    ]
-    solved = sum(one is not None for one in runs)
-    print(f"| {name} | {solved} of {len(runs)} | {len(pairs)} | {' | '.join(ratios)} |", flush=True)
+@functools.cache
+def run(setting: Setting, task: Path, *options: str) -> Run | None:
+    """The figures of one run, or None if it gave no verdict. Ablations have rows in common."""
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder) / "result.json"
+        command = [str(setting.facet), "verify", "--property", setting.property, *options]
+        command += ["--workers", str(setting.workers)]
+        command += ["--cpu-limit", str(setting.limit_s * setting.workers)]
+        command += ["--json", str(output), str(task)]
+        process = subprocess.run(command, capture_output=True, check=False, text=True)
+        if process.returncode not in (0, 10, 20):
+            raise SystemExit(f"{task}: {process.stderr}")
+        return None if process.returncode == 20 else figures_of(output)
+
+
+def strategy(axes: Axes) -> str:
+    return "--strategy=engine=refine" + "".join(f",{axis}={value}" for axis, value in axes.items())
+
+
+def mean_text(ratios: Iterable[float]) -> str:
+    values = list(ratios)
+    return f"{statistics.geometric_mean(values):.2f}" if values else "-"
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_head(*cells: str) -> None:
+    print_row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def ablate(setting: Setting, names: list[str], tasks: list[Path]) -> None:
+    print_head("Experiment", "Configuration", "Solved", "Time", "Memory", "Rounds", "States")
+    for name in names:
+        base: list[Run | None] = []
+        for row, axes in ABLATIONS[name].items():
+            runs = [run(setting, task, strategy(axes)) for task in tasks]
+            base = base or runs
+            pairs = [(a, b) for a, b in zip(runs, base, strict=True) if a and b]
+            ratios = [
+                mean_text(getattr(a, field) / getattr(b, field) for a, b in pairs)
+                for field in ("seconds", "memory", "rounds", "states")
+            ]
+            print_row(name, row, sum(one is not None for one in runs), *ratios)
+
+
+def compare_sharing(setting: Setting, tasks: list[Path]) -> None:
+    screen = Setting(setting.facet, setting.property, 1, HARD_S)
+    pairs: list[tuple[Run | None, Run | None]] = []
+    print_head("Task", "With `--no-share`", "With sharing")
+    for task in tasks:
+        if run(screen, task, strategy({})):
+            continue
+        alone = run(setting, task, strategy({}), "--no-share")
+        if alone and alone.seconds <= HARD_S:
+            continue
+        pairs.append((alone, run(setting, task, strategy({}))))
+        print_row(task.stem, *(f"{one.seconds:.2f} s" if one else "open" for one in pairs[-1]))
+    print_row("Solved", *(sum(pair[side] is not None for pair in pairs) for side in (0, 1)))
+    both = mean_text(alone.seconds / shared.seconds for alone, shared in pairs if alone and shared)
+    either = mean_text(
+        (alone.seconds if alone else setting.limit_s)
+        / (shared.seconds if shared else setting.limit_s)
+        for alone, shared in pairs
+        if alone or shared
+    )
+    print(f"\nSharing is {both} times as fast on the tasks that both solve,")
+    print(f"and {either} times on those that either solves, if an open one counts as the limit.")
+
+
+def tasks_in(path: Path, wanted_property: str) -> list[Path]:
+    definitions = sorted(path.rglob("*.yml")) if path.is_dir() else [path]
+    return [task for task in definitions if wanted_property in task.read_text()]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("experiment", choices=EXPERIMENTS)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("experiment", choices=[*ABLATIONS, "ablations", "sharing"])
     parser.add_argument("tasks", nargs="+", type=Path, help=".yml files, or folders of them")
     parser.add_argument("--property", default="unreach-call")
-    parser.add_argument("--timeout", type=float, default=10, help="seconds for each run")
-    parser.add_argument("--workers", type=int, help="default: 8 for sharing, else 1")
     parser.add_argument(
-        "--least", type=float, default=0, help="compare only tasks that need this many seconds"
+        "--limit",
+        type=float,
+        help=f"seconds for each worker (default: {ABLATION_LIMIT_S}; sharing: {SHARING_LIMIT_S})",
     )
+    parser.add_argument("--workers", type=int, default=8, help="for sharing (default: 8)")
     parser.add_argument("--facet", type=Path, default=Path(__file__).parents[1] / "build/facet")
-    arguments = parser.parse_args()
-    tasks = [
-        task
-        for path in arguments.tasks
-        for task in (sorted(path.rglob("*.yml")) if path.is_dir() else [path])
-        if arguments.property in task.read_text()
-    ]
-    print("| Configuration | Solved | Compared | Time | Memory | Rounds | States |")
-    print("|---|---|---|---|---|---|---|")
-    base: list[Run | None] = []
-    for name, options in EXPERIMENTS[arguments.experiment].items():
-        runs = [run(arguments, task, options) for task in tasks]
-        base = base or runs
-        print_row(name, runs, base, arguments.least)
+    options = parser.parse_args()
+    groups = {path: tasks_in(path, options.property) for path in options.tasks}
+    if options.experiment == "sharing":
+        limit_s = options.limit or SHARING_LIMIT_S
+        compare_sharing(
+            Setting(options.facet, options.property, options.workers, limit_s),
+            [task for tasks in groups.values() for task in tasks],
+        )
+        return
+    setting = Setting(options.facet, options.property, 1, options.limit or ABLATION_LIMIT_S)
+    names = list(ABLATIONS) if options.experiment == "ablations" else [options.experiment]
+    for path, tasks in groups.items():
+        print(f"\n{path.name}: {len(tasks)} tasks\n")
+        ablate(setting, names, tasks)
 
 
 if __name__ == "__main__":
