@@ -15,7 +15,7 @@ bool program_needs_proof(const Program *program) {
 }
 
 /* A winner's `proofs` has the JSON text of one proof for each part of its search, in order. */
-static json_t *proof_of(const Answer *answer, uint64_t seed) {
+static json_t *proof_of(const Answer *answer) {
     const json_t *proofs = json_object_get(answer->winner, "proofs");
     json_t *parts = json_array();
     for (size_t i = 0; i < json_array_size(proofs); i++) {
@@ -23,21 +23,21 @@ static json_t *proof_of(const Answer *answer, uint64_t seed) {
         json_array_append_new(parts, json_loadb(json_string_value(text), json_string_length(text),
                                                 JSON_DECODE_ANY, NULL));
     }
-    return json_pack(
-        "{ss? ss? sI so}", "program", json_get_text(answer->conclusion, "digest", NULL), "strategy",
-        json_get_text(answer->winner, "strategy", NULL), "seed", (json_int_t)seed, "parts", parts);
+    return json_pack("{ss? ss? sI so}", "program",
+                     json_get_text(answer->conclusion, "digest", NULL), "strategy",
+                     json_get_text(answer->winner, "strategy", NULL), "seed",
+                     json_get_integer(answer->winner, "seed"), "parts", parts);
 }
 
-bool certificate_file_write(const char *path, const Answers *answers, uint64_t seed,
-                            GError **error) {
+bool certificate_file_write(const char *path, const Answers *answers, GError **error) {
     json_t *further = json_array();
     for (unsigned i = 1; i < answers->all->len; i++) {
-        json_array_append_new(further, proof_of(answer_at(answers, i), seed));
+        json_array_append_new(further, proof_of(answer_at(answers, i)));
     }
     g_autoptr(json_t) certificate =
         json_pack("{ss si ss so}", "format", FORMAT, "version", FORMAT_VERSION, "facet",
                   FACET_VERSION, "further", further);
-    json_object_update_new(certificate, proof_of(answer_at(answers, 0), seed));
+    json_object_update_new(certificate, proof_of(answer_at(answers, 0)));
     g_autofree char *text = json_dumps(certificate, JSON_COMPACT);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
     return file_write(path, line, strlen(line), error);

@@ -10,8 +10,7 @@ bool program_needs_proof(const Program *program);
 
 /* All answers are TRUE. The first question's proof stands at the top, and the others' in `further`.
  * For a program that cannot fail by its form alone, there is neither a strategy nor a part. */
-bool certificate_file_write(const char *path, const Answers *answers, uint64_t seed,
-                            GError **error);
+bool certificate_file_write(const char *path, const Answers *answers, GError **error);
 
 /* A line for people on what `facet check` does with a proof by this strategy, which is NULL where
  * none is needed. Interned. */

@@ -73,6 +73,11 @@ static void drop_search(const Dealer *dealer, const Entry *entry) {
              json_pack("{sI}", "search", (json_int_t)entry->search));
 }
 
+/* The agenda counts seeds from 0, and the user says where they start. */
+static json_int_t seed_of(const Dealer *dealer, const Strategy *strategy) {
+    return (json_int_t)((dealer->run->options->seed + strategy->seed) & INT64_MAX);
+}
+
 /* Numbers a new search for the member's entry, and returns what its first turn must say. */
 static json_t *begin_search(Dealer *dealer, Member *member) {
     const Run *run = dealer->run;
@@ -85,7 +90,7 @@ static json_t *begin_search(Dealer *dealer, Member *member) {
     const Strategy *strategy = &member->current->strategy;
     return json_pack("{ss sI sI sI}", "strategy", strategy_name(strategy), "part",
                      (json_int_t)strategy->part, "parts", (json_int_t)strategy->part_count, "seed",
-                     (json_int_t)run->options->seed);
+                     seed_of(dealer, strategy));
 }
 
 /* A limit from the user is the task's; the default is the machine's, for all that runs on it. */
@@ -162,9 +167,10 @@ static void close_entry(Dealer *dealer, const Search *search) {
     agenda_close(dealer->agenda, entry);
 }
 
-static json_t *winner_of(const Search *search, double cpu_s) {
-    return json_pack("{ss sf sI sI}", "strategy", strategy_name(&search->entry->strategy), "cpu_s",
-                     cpu_s, "worker", (json_int_t)search->member->worker, "parts",
+static json_t *winner_of(const Dealer *dealer, const Search *search, double cpu_s) {
+    return json_pack("{ss sI sf sI sI}", "strategy", strategy_name(&search->entry->strategy),
+                     "seed", seed_of(dealer, &search->entry->strategy), "cpu_s", cpu_s, "worker",
+                     (json_int_t)search->member->worker, "parts",
                      (json_int_t)search->entry->strategy.part_count);
 }
 
@@ -183,7 +189,7 @@ static json_t *join_parts(const Dealer *dealer, const Search *last) {
             cpu_s = fmax(cpu_s, search->cpu_s);
         }
     }
-    json_t *winner = winner_of(last, cpu_s);
+    json_t *winner = winner_of(dealer, last, cpu_s);
     json_object_set_new(winner, "proofs", proofs);
     json_object_set(winner, "invariants", json_object_get(last->outcome, "invariants"));
     return winner;
@@ -210,7 +216,7 @@ static void hear_outcome(Dealer *dealer, Search *search, json_t *body) {
         hear_true(dealer, search, body);
     } else if (verdict == VERDICT_FALSE && schedule != NULL) {
         close_entry(dealer, search);
-        run_take_verdict(dealer->run, winner_of(search, search->cpu_s), schedule);
+        run_take_verdict(dealer->run, winner_of(dealer, search, search->cpu_s), schedule);
     } else if (is_alive(dealer, search)) {
         run_note_setback(dealer->run, strategy_name(&search->entry->strategy),
                          json_get_text(body, "reason", "it gave up"));

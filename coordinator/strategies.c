@@ -31,6 +31,9 @@ static void print_strategy(const Strategy *strategy) {
     if (strategy->part_count > 1) {
         printf(" (part %u of %u)", strategy->part + 1, strategy->part_count);
     }
+    if (strategy->seed != 0) {
+        printf(" (seed +%" G_GUINT64_FORMAT ")", strategy->seed);
+    }
     puts("");
 }
 

@@ -71,8 +71,7 @@ static void print_certificate_account(const Run *run) {
 static bool write_files(const Options *options, const Run *run, const json_t *figures,
                         GError **error) {
     if (options->certificate_path != NULL && conclusion_status(run_conclusion(run)) == EXIT_TRUE &&
-        !certificate_file_write(options->certificate_path, run_answers(run), options->seed,
-                                error)) {
+        !certificate_file_write(options->certificate_path, run_answers(run), error)) {
         return false;
     }
     return options->json_path == NULL || file_write_json(options->json_path, figures, error);

@@ -25,6 +25,7 @@ static const double UNCONTESTED_SLICE_MS = 1000;
 enum {
     MAX_SEARCHES_PER_WORKER = 8, /* a paused search keeps its memory */
     MAX_LOSSES = 2,
+    MAX_MATES = 3,
 };
 
 struct Agenda {
@@ -43,10 +44,10 @@ static const Tariff *tariff_of(const Engine *engine) {
     return tariff;
 }
 
-static void add_family(Agenda *agenda, Strategy strategy, unsigned parts, double price,
-                       bool is_proposed) {
+static Family *add_family(Agenda *agenda, Strategy strategy, unsigned parts, double price,
+                          bool is_proposed) {
     Family *family = g_new(Family, 1);
-    family->unproved = parts;
+    *family = (Family){.unproved = parts};
     g_ptr_array_add(agenda->families, family);
     strategy.part_count = parts;
     for (strategy.part = 0; strategy.part < parts; strategy.part++) {
@@ -61,6 +62,7 @@ static void add_family(Agenda *agenda, Strategy strategy, unsigned parts, double
         g_ptr_array_add(agenda->waiting, entry);
     }
     agenda->open_count += parts;
+    return family;
 }
 
 Agenda *agenda_new(Space *space, const GArray *proposals) {
@@ -104,13 +106,39 @@ static GPtrArray *best_of_each_engine(const Agenda *agenda, bool must_split) {
     return best;
 }
 
+/* Each further mate saves its crew less. */
+static double price_of_mate(const Entry *entry) {
+    return entry->price * pow(entry->family->mates + 1, 2);
+}
+
+/* Gives one of the engine's proposals a mate: the same strategy with another seed. */
+static bool add_mate(Agenda *agenda, const Engine *engine) {
+    Entry *best = NULL;
+    for (unsigned i = 0; engine->forms_crews && i < agenda->entries->len; i++) {
+        Entry *entry = agenda->entries->pdata[i];
+        if (entry->strategy.engine == engine && entry->is_proposed && !entry->is_closed &&
+            entry->family->mates < MAX_MATES &&
+            (best == NULL || price_of_mate(entry) < price_of_mate(best))) {
+            best = entry;
+        }
+    }
+    if (best != NULL) {
+        Strategy strategy = best->strategy;
+        strategy.seed = ++best->family->mates;
+        add_family(agenda, strategy, 1, FILLER_PRICE, false);
+    }
+    return best != NULL;
+}
+
 /* An engine whose proposals have all given up gets no more: its other strategies would too. */
 static void add_fillers(Agenda *agenda, unsigned count) {
     g_autoptr(GPtrArray) models = best_of_each_engine(agenda, false);
     for (unsigned turn = 0; count > 0 && models->len > 0; turn++) {
         const Entry *model = models->pdata[turn % models->len];
         Strategy strategy;
-        if (space_take_fresh(agenda->space, model->strategy.engine, &strategy)) {
+        if (add_mate(agenda, model->strategy.engine)) {
+            count--;
+        } else if (space_take_fresh(agenda->space, model->strategy.engine, &strategy)) {
             add_family(agenda, strategy, 1, FILLER_PRICE, false);
             count--;
         } else {
@@ -138,7 +166,8 @@ static void add_parts(Agenda *agenda, unsigned count) {
         unsigned share = (count + wholes->len - i - 1) / (wholes->len - i);
         unsigned parts = share + replaces;
         if (parts >= 2 && !has_split(agenda, whole->strategy.engine, parts)) {
-            add_family(agenda, whole->strategy, parts, whole->price, replaces);
+            add_family(agenda, whole->strategy, parts, whole->price, replaces)->mates =
+                whole->family->mates;
             count -= share;
             if (replaces) {
                 agenda_close(agenda, whole);

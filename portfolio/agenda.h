@@ -13,6 +13,7 @@
 /* The parts into which one strategy was split; an unsplit strategy has one. */
 typedef struct {
     unsigned unproved;
+    unsigned mates; /* entries that were added with the same strategy, and seeds from 1 up */
 } Family;
 
 typedef struct {

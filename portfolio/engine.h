@@ -6,6 +6,7 @@
 
 #include <jansson.h>
 
+#include "shared/message/expense.h"
 #include "shared/message/triple.h"
 #include "shared/run/schedule.h"
 
@@ -53,6 +54,9 @@ struct Port {
     void (*bar_true)(Port *port, const char *reason);
     bool wants_proof;
     bool wants_certificate; /* the proof is not only shown, but stored for `check` */
+    /* Like `send` and `receive`, for Expense. Both are NULL if nobody listens. */
+    void (*send_expense)(Port *port, const Expense *expense);
+    void (*receive_expenses)(Port *port, GArray *expenses);
 };
 
 typedef enum { VERDICT_UNKNOWN, VERDICT_TRUE, VERDICT_FALSE } Verdict;
@@ -71,6 +75,7 @@ struct Engine {
     bool is_for_liveness;       /* it takes the programs with PROPERTIES_LIVENESS, and no others */
     bool is_for_both;           /* it takes those and the others */
     bool is_for_rewriting;      /* it takes graph-rewriting systems, and nothing else */
+    bool forms_crews;           /* searches of one strategy, with other seeds, help each other */
     const Axis *axes[MAX_AXES]; /* NULL after the last */
     /* Why a combination of choices is unsound or senseless, or NULL. May itself be NULL. */
     const char *(*refusal)(const Strategy *strategy);

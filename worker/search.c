@@ -4,9 +4,12 @@
 #include "shared/message/codec.h"
 #include "shared/run/replay.h"
 
+enum { MAX_UNREAD_EXPENSES = 1 << 16 }; /* most engines never ask for them */
+
 typedef struct {
     Port port;
     const SearchSetting *setting;
+    GArray *triples, *expenses; /* that have arrived, and wait to be asked for */
     bool has_yielded;
     const char *bar; /* NULL, or why TRUE is out of reach */
 } SearchPort;
@@ -19,32 +22,50 @@ static void tell_worker(const SearchSetting *setting, MessageKind kind, json_t *
     }
 }
 
+static bool can_send(const SearchSetting *setting) {
+    if (setting->shares && link_is_congested(setting->link)) {
+        link_pump(setting->link);
+        return false;
+    }
+    return setting->shares;
+}
+
+/* Takes over the bytes. Workers route them without reading them. */
+static void send_bytes(const SearchSetting *setting, GBytes *bytes) {
+    tell_worker(setting, MESSAGE_TRIPLES, json_pack("{s[o]}", "triples", json_from_blob(bytes)));
+    g_bytes_unref(bytes);
+}
+
 static void send_triple(Port *port, const Triple *triple) {
     const SearchSetting *setting = ((SearchPort *)port)->setting;
-    if (!setting->shares) {
-        return;
+    if (can_send(setting)) {
+        send_bytes(setting, triple_encode(triple));
     }
-    if (link_is_congested(setting->link)) {
-        link_pump(setting->link);
-        return;
+}
+
+static void send_expense(Port *port, const Expense *expense) {
+    const SearchSetting *setting = ((SearchPort *)port)->setting;
+    if (can_send(setting)) {
+        send_bytes(setting, expense_encode(expense));
     }
-    g_autoptr(GBytes) bytes = triple_encode(triple);
-    tell_worker(setting, MESSAGE_TRIPLES, json_pack("{s[o]}", "triples", json_from_blob(bytes)));
 }
 
 /* A triple may mention variables that an engine has added to the program. */
-static void append_triples(const json_t *batch, GArray *triples) {
+static void sort_batch(SearchPort *own, const json_t *batch) {
     for (size_t i = 0; i < json_array_size(batch); i++) {
         g_autoptr(GBytes) bytes = json_to_blob(json_array_get(batch, i));
         Triple triple;
+        Expense expense;
         if (triple_decode(NULL, bytes, &triple)) {
-            g_array_append_val(triples, triple);
+            g_array_append_val(own->triples, triple);
+        } else if (own->expenses->len < MAX_UNREAD_EXPENSES && expense_decode(bytes, &expense)) {
+            g_array_append_val(own->expenses, expense);
         }
     }
 }
 
-static void receive_triples(Port *port, GArray *triples) {
-    const SearchPort *own = (SearchPort *)port;
+/* Reads the link, and then moves what is `unread` of one kind to `wanted`. */
+static void hand_over(SearchPort *own, GArray *unread, GArray *wanted) {
     if (!own->setting->shares) {
         return;
     }
@@ -52,10 +73,20 @@ static void receive_triples(Port *port, GArray *triples) {
     for (GBytes *frame = NULL; (frame = link_take(own->setting->link, NULL)) != NULL;) {
         g_auto(Message) message = {0};
         if (message_decode(frame, &message)) {
-            append_triples(json_object_get(message.body, "triples"), triples);
+            sort_batch(own, json_object_get(message.body, "triples"));
         }
         g_bytes_unref(frame);
     }
+    g_array_append_vals(wanted, unread->data, unread->len);
+    g_array_set_size(unread, 0);
+}
+
+static void receive_triples(Port *port, GArray *triples) {
+    hand_over((SearchPort *)port, ((SearchPort *)port)->triples, triples);
+}
+
+static void receive_expenses(Port *port, GArray *expenses) {
+    hand_over((SearchPort *)port, ((SearchPort *)port)->expenses, expenses);
 }
 
 static void count(Port *port, const char *name, uint64_t amount) {
@@ -101,9 +132,13 @@ static json_t *outcome_true(const Outcome *outcome) {
 }
 
 json_t *search_run(const Program *program, const Strategy *strategy, const SearchSetting *setting) {
+    g_autoptr(GArray) triples = g_array_new(false, false, sizeof(Triple));
+    g_autoptr(GArray) expenses = g_array_new(false, false, sizeof(Expense));
     SearchPort own = {{send_triple, receive_triples, count, yield, bar_true, setting->wants_proof,
-                       setting->wants_certificate},
-                      .setting = setting};
+                       setting->wants_certificate, send_expense, receive_expenses},
+                      .setting = setting,
+                      .triples = triples,
+                      .expenses = expenses};
     Outcome outcome = strategy->engine->search(program, strategy, &own.port);
     g_autoptr(json_t) proof G_GNUC_UNUSED = outcome.proof;
     g_autofree char *invariants G_GNUC_UNUSED = outcome.invariants;

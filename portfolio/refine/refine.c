@@ -21,8 +21,9 @@ static Outcome search(const Program *program, const Strategy *strategy, Port *po
     }
     g_autoptr(GPtrArray) predicates = g_ptr_array_new();
     g_autoptr(Pool) pool = pool_new(port);
-    StageSetting setting = {&relaxation, 1, strategy, port, pool, predicates};
-    for (;;) {
+    g_autoptr(Ledger) ledger = ledger_new(port, strategy);
+    StageSetting setting = {&relaxation, 1, strategy, port, pool, ledger, predicates};
+    for (;; ledger_turn_page(ledger)) {
         Outcome outcome = {0};
         switch (stage_run(&setting, &outcome)) {
         case STAGE_ENDS_SEARCH: return outcome;
@@ -41,6 +42,7 @@ static bool can_split(const Strategy *strategy G_GNUC_UNUSED) { return true; }
 const Engine refine_engine = {
     .name = "refine",
     .help = "learns Hoare triples from traces, and proves one trace of each class",
+    .forms_crews = true,
     .axes = {[AXIS_ORDER] = &order_axis,
              [AXIS_COMMUTE] = &commute_axis,
              [AXIS_SLEEP] = &sleep_axis,

@@ -123,3 +123,28 @@ bool triple_decode(const Program *program, GBytes *bytes, Triple *triple) {
     return is_predicate(triple->before) && is_predicate(triple->after) &&
            (program == NULL || triple->step == NO_ID || triple->step < program->steps->len);
 }
+
+/* A triple starts with a number, and this with a text. */
+static void transfer_expense(Tape *tape, void *data) {
+    Expense *expense = data;
+    const char *mark = "";
+    Number work_ms = expense->work_ms;
+    tape_text(tape, &mark);
+    tape_id(tape, &expense->account);
+    tape_id(tape, &expense->author);
+    tape_id(tape, &expense->serial);
+    tape_number(tape, &work_ms);
+    if (tape_require(tape, INT32_MIN <= work_ms && work_ms <= INT32_MAX, "an absurd amount") &&
+        tape->is_reading) {
+        expense->work_ms = (int32_t)work_ms;
+    }
+}
+
+GBytes *expense_encode(const Expense *expense) {
+    return tape_write_bytes(transfer_expense, expense);
+}
+
+bool expense_decode(GBytes *bytes, Expense *expense) {
+    *expense = (Expense){0};
+    return tape_read_bytes(bytes, transfer_expense, expense) == NULL;
+}

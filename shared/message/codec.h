@@ -4,6 +4,7 @@
  * and thread names as their paths of creation. */
 #pragma once
 
+#include "shared/message/expense.h"
 #include "shared/message/triple.h"
 #include "shared/run/schedule.h"
 
@@ -22,3 +23,7 @@ Schedule *schedule_decode(GBytes *bytes, GError **error);
  * equal bytes. */
 GBytes *triple_encode(const Triple *triple);
 bool triple_decode(const Program *program, GBytes *bytes, Triple *triple);
+
+/* No bytes decode both as an expense and as a triple. */
+GBytes *expense_encode(const Expense *expense);
+bool expense_decode(GBytes *bytes, Expense *expense);

@@ -63,7 +63,7 @@ static void add_certificate(GPtrArray *samples, size_t index) {
         json_pack("{ss sO}", "strategy", strategy_name(&strategy), "proofs", proofs);
     answers_record(&answers, json_pack("{ss ss}", "verdict", "TRUE", "digest", subject->digest),
                    winner);
-    g_assert_true(certificate_file_write(path, &answers, 0, NULL));
+    g_assert_true(certificate_file_write(path, &answers, NULL));
     samples_add_files(samples, path);
 }
 

@@ -91,6 +91,22 @@ static void triples_are_checked_against_their_program(void **state G_GNUC_UNUSED
     assert_false(triple_decode(program, foreign, &read));
 }
 
+static void an_expense_is_never_taken_for_a_triple(void **state G_GNUC_UNUSED) {
+    Expense expense = {UINT32_MAX, 2, 3, INT32_MIN};
+    g_autoptr(GBytes) bytes = expense_encode(&expense);
+    Expense read;
+    assert_true(expense_decode(bytes, &read));
+    assert_memory_equal(&read, &expense, sizeof expense);
+    for (size_t size = 0; size < g_bytes_get_size(bytes); size++) {
+        g_autoptr(GBytes) cut = g_bytes_new_from_bytes(bytes, 0, size);
+        assert_false(expense_decode(cut, &read));
+    }
+    Triple triple = {term_true(), THREAD_MAIN, 1, term_false()};
+    g_autoptr(GBytes) other = triple_encode(&triple);
+    assert_false(expense_decode(other, &read));
+    assert_false(triple_decode(NULL, bytes, &triple));
+}
+
 static void json_of_any_shape_is_read_safely(void **state G_GNUC_UNUSED) {
     static const char *const texts[] = {
         "{}",    "[]",    "[1]",    "[1, 0, 0]",           "[-1]",
@@ -112,6 +128,7 @@ int main(void) {
         cmocka_unit_test(the_digest_covers_meaning_only),
         cmocka_unit_test(schedules_come_back),
         cmocka_unit_test(triples_are_checked_against_their_program),
+        cmocka_unit_test(an_expense_is_never_taken_for_a_triple),
         cmocka_unit_test(json_of_any_shape_is_read_safely),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,11 +9,11 @@
 #include "portfolio/strategy.h"
 #include "tests/support/simulation.h"
 
-#define STRATEGY "engine=refine,order=seq,predicates=weakest"
+#define STRATEGY "engine=explore,goal=proof"
 
 enum { PARTS = 5, ODD_PART = 0 };
 
-/* With every axis fixed, further workers can only get parts. */
+/* With every axis fixed, and an engine that forms no crews, further workers can only get parts. */
 static const char *only_strategy(void) {
     Strategy strategy;
     assert_true(strategy_parse(STRATEGY, &strategy, NULL));
@@ -126,7 +126,7 @@ static void disagree(Simulation *simulation, uint32_t worker, const json_t *turn
 
 static void verdicts_that_disagree_are_an_error(void **state G_GNUC_UNUSED) {
     for (uint32_t prover = 0; prover < 2; prover++) {
-        assert_verdict((Simulation){.script = disagree, .context = &prover}, 2, "engine=refine",
+        assert_verdict((Simulation){.script = disagree, .context = &prover}, 2, "engine=explore",
                        "UNKNOWN(internal error: two verdicts disagree)");
     }
 }
@@ -154,8 +154,8 @@ static void nonsense_gives_no_verdict(void **state G_GNUC_UNUSED) {
     for (guint32 seed = 0; seed < 20; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         Simulation simulation = {.proposal = STRATEGY, .script = talk_nonsense, .context = random};
-        g_autoptr(json_t) figures = simulate(
-            &simulation, 6, 2, (char *[]){"--strategy=engine=refine,predicates=weakest", NULL});
+        g_autoptr(json_t) figures =
+            simulate(&simulation, 6, 2, (char *[]){"--strategy=engine=explore", NULL});
         assert_false(g_str_has_prefix(json_get_string(figures, "verdict"), "TRUE"));
         assert_false(g_str_has_prefix(json_get_string(figures, "verdict"), "FALSE"));
     }

@@ -142,6 +142,24 @@ static void cheap_engines_go_first_and_none_starves(void **state G_GNUC_UNUSED) 
     assert_true(first->cpu_ms > total_ms / 500 && first->cpu_ms < total_ms / 5);
 }
 
+static void no_two_workers_get_the_same_search(void **state G_GNUC_UNUSED) {
+    enum { WORKERS = 40 };
+    Space *space = space_new((char *[]){"engine=refine", NULL}, NULL);
+    g_autoptr(GArray) proposals = space_propose(space, NULL);
+    g_autoptr(Agenda) agenda = agenda_new(space, proposals);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    unsigned mates = 0;
+    for (unsigned worker = 0; worker < WORKERS; worker++) {
+        agenda_fill(agenda, worker < WORKERS / 2 ? WORKERS / 2 : WORKERS);
+        const Strategy *own = &agenda_next_turn(agenda, worker, NULL).entry->strategy;
+        mates += own->seed != 0;
+        assert_true(
+            g_hash_table_add(seen, g_strdup_printf("%s %u/%u %u", strategy_name(own), own->part,
+                                                   own->part_count, (unsigned)own->seed)));
+    }
+    assert_in_range(mates, 3, WORKERS / 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_comes_back_whole),
@@ -150,6 +168,7 @@ int main(void) {
         cmocka_unit_test(the_tree_leaves_each_host_once),
         cmocka_unit_test(a_strategy_is_read_as_it_is_printed),
         cmocka_unit_test(cheap_engines_go_first_and_none_starves),
+        cmocka_unit_test(no_two_workers_get_the_same_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

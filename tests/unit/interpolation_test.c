@@ -147,8 +147,10 @@ static void no_edges(void *context G_GNUC_UNUSED, uint32_t state G_GNUC_UNUSED,
 static void predicates_refute_their_trace(void **state G_GNUC_UNUSED) {
     Transition start = {.guard = term_true()};
     ReductionView view = {.program = program, .start = &start, .edges = no_edges};
+    Port port = {0};
+    g_autoptr(Ledger) ledger = ledger_new(&port, &(Strategy){0});
     for (unsigned value = 0; value < predicates_axis.value_count; value++) {
-        PredicateSource *source = predicate_source_new((Choice){.value = value}, &view, 1);
+        PredicateSource *source = predicate_source_new((Choice){.value = value}, &view, ledger, 1);
         unsigned refuted = 0;
         for (int round = 0; round < TRACES; round++) {
             RandomTrace random;

@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "portfolio/refine/predicates/ledger.h"
 #include "portfolio/refine/refine.h"
 #include "portfolio/strategy.h"
 #include "tests/support/rows.h"
@@ -34,7 +35,13 @@ static void ignore_yield(Port *port G_GNUC_UNUSED) {}
 static void ignore_reason(Port *port G_GNUC_UNUSED, const char *reason G_GNUC_UNUSED) {}
 
 static Mailbox mailbox_new(void) {
-    return (Mailbox){{send_triple, receive_triples, count, ignore_yield, ignore_reason, true, true},
+    return (Mailbox){{.send = send_triple,
+                      .receive = receive_triples,
+                      .count = count,
+                      .yield = ignore_yield,
+                      .bar_true = ignore_reason,
+                      .wants_proof = true,
+                      .wants_certificate = true},
                      g_array_new(false, false, sizeof(Triple)),
                      g_array_new(false, false, sizeof(Triple)),
                      0};
@@ -93,9 +100,82 @@ static void triples_are_adopted_only_where_they_hold(void **state G_GNUC_UNUSED)
     assert_int_equal(stranger.adopted, 0);
 }
 
+/* Formulas that are false, that are about no variable of the program, or that misread one. */
+static Term forged_formula(const Program *program, GRand *random) {
+    Term x = program_term(program, 0);
+    Term bound = term_integer(g_rand_int_range(random, 0, 4));
+    Term formulas[] = {
+        term_true(),
+        term_false(),
+        term_equal(x, bound),
+        term_less(x, bound),
+        term_variable(x->symbol, SORT_BOOLEAN),
+        term_less(term_variable((Symbol){.variable = 0, .version = 1}, SORT_INTEGER), bound),
+        term_less(term_variable((Symbol){.variable = UINT16_MAX}, SORT_INTEGER), x),
+    };
+    return formulas[g_rand_int_range(random, 0, G_N_ELEMENTS(formulas))];
+}
+
+static void forged_triples_change_no_verdict(void **state G_GNUC_UNUSED) {
+    g_autoptr(Program) safe = adders(1);
+    g_autoptr(Program) failing = adders(2);
+    g_auto(Mailbox) sender = mailbox_new();
+    g_auto(Outcome) genuine = search(safe, &sender);
+    assert_true(genuine.verdict == VERDICT_TRUE && sender.outbox->len > 0);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 200; round++) {
+        g_auto(Mailbox) victim = mailbox_new();
+        for (guint i = 0; i < 4 * sender.outbox->len; i++) {
+            Triple triple = g_array_index(sender.outbox, Triple, i % sender.outbox->len);
+            triple.before = g_rand_boolean(random) ? triple.before : forged_formula(safe, random);
+            triple.after = g_rand_boolean(random) ? triple.after : forged_formula(safe, random);
+            g_array_append_val(victim.inbox, triple);
+        }
+        bool is_safe = round % 2 == 0;
+        g_auto(Outcome) outcome = search(is_safe ? safe : failing, &victim);
+        assert_int_equal(victim.inbox->len, 0);
+        assert_int_equal(outcome.verdict, is_safe ? VERDICT_TRUE : VERDICT_FALSE);
+    }
+}
+
+/* Whoever asks first gets them. */
+static GArray *expenses_under_way;
+
+static void send_expense(Port *port G_GNUC_UNUSED, const Expense *expense) {
+    g_array_append_vals(expenses_under_way, expense, 1);
+}
+
+static void receive_expenses(Port *port G_GNUC_UNUSED, GArray *expenses) {
+    g_array_append_vals(expenses, expenses_under_way->data, expenses_under_way->len);
+    g_array_set_size(expenses_under_way, 0);
+}
+
+static void only_a_crew_shares_its_expenses(void **state G_GNUC_UNUSED) {
+    g_autoptr(GArray) wire = expenses_under_way = g_array_new(false, false, sizeof(Expense));
+    Port port = {.send_expense = send_expense, .receive_expenses = receive_expenses};
+    Strategy strategy = strategy_of("engine=refine,order=seq");
+    Strategy other = strategy_of("engine=refine,order=lockstep");
+    g_autoptr(Ledger) reader = ledger_new(&port, &strategy);
+    strategy.seed = 1;
+    g_autoptr(Ledger) mate = ledger_new(&port, &strategy);
+    g_autoptr(Ledger) stranger = ledger_new(&port, &other);
+    ledger_book(mate, 1, 60);
+    ledger_book(mate, 1, -20);
+    ledger_book(stranger, 1, 500);
+    ledger_turn_page(mate);
+    ledger_book(mate, 1, 7);
+    assert_int_equal(wire->len, 4);
+    assert_int_equal((int)ledger_of_others(reader, 1), 40);
+    assert_int_equal((int)ledger_of_others(reader, 2), 0);
+    ledger_turn_page(reader);
+    assert_int_equal((int)ledger_of_others(reader, 1), 7);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(triples_are_adopted_only_where_they_hold),
+        cmocka_unit_test(forged_triples_change_no_verdict),
+        cmocka_unit_test(only_a_crew_shares_its_expenses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,7 +105,11 @@ static Case refute(const char *name, const char *source) {
     assert_non_null(refuted.program);
     Strategy strategy;
     assert_true(strategy_parse("engine=explore", &strategy, NULL));
-    Port port = {ignore_triple, receive_nothing, ignore_count, ignore_yield, ignore_reason, false};
+    Port port = {.send = ignore_triple,
+                 .receive = receive_nothing,
+                 .count = ignore_count,
+                 .yield = ignore_yield,
+                 .bar_true = ignore_reason};
     refuted.schedule = strategy.engine->search(refuted.program, &strategy, &port).counterexample;
     assert_non_null(refuted.schedule);
     schedule_shorten(refuted.program, refuted.schedule);

@@ -54,6 +54,7 @@ static Audit *audit_new(const Program *program, const Strategy *strategy, unsign
     }
     audit->controls = controls_new(audit->actions, audit->order, &audit->twins, audit->is_watched,
                                    audit->watches_deadlock);
+    controls_shuffle_branches(audit->controls, strategy->seed); /* edges are listed in that order */
     return audit;
 }
 

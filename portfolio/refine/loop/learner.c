@@ -1,10 +1,9 @@
 #include "portfolio/refine/loop/learner.h"
 
-#include <time.h>
-
 #include "portfolio/invariants/formula.h"
 #include "portfolio/refine/loop/journal.h"
 #include "portfolio/refine/search/view.h"
+#include "shared/solver/work.h"
 
 enum {
     MAX_ATTEMPTS = 4,
@@ -25,7 +24,7 @@ struct Learner {
     GArray *controls;
     bool is_unrolling;
     unsigned refutation_count;
-    clock_t refutation_time;
+    double refutation_ms;
 };
 
 typedef struct {
@@ -39,14 +38,15 @@ typedef struct {
     unsigned attempts;
 } Swap;
 
-Learner *learner_new(Product *product, const Strategy *strategy, Port *port) {
+Learner *learner_new(Product *product, const Strategy *strategy, Port *port, Ledger *ledger) {
     Learner *learner = g_new(Learner, 1);
     ReductionView *view = view_new(product);
     *learner = (Learner){
         .product = product,
         .port = port,
         .view = view,
-        .source = predicate_source_new(strategy->choices[AXIS_PREDICATES], view, strategy->seed),
+        .source =
+            predicate_source_new(strategy->choices[AXIS_PREDICATES], view, ledger, strategy->seed),
         .meetings = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .swaps = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .transitions = g_ptr_array_new(),
@@ -183,17 +183,55 @@ static bool refute(Learner *learner, const GArray *path) {
 
 bool learner_refute(Learner *learner, const GArray *path) {
     watch_for_unrolling(learner, path);
-    clock_t start = clock();
+    double start_ms = work_ms();
     bool is_refuted = refute(learner, path);
-    learner->refutation_time += clock() - start;
+    learner->refutation_ms += work_ms() - start_ms;
     learner->refutation_count++;
     return is_refuted;
 }
 
-bool learner_wants_help(const Learner *learner) {
-    clock_t cheap =
-        (clock_t)learner->refutation_count * CHEAP_REFUTATION_MS * CLOCKS_PER_SEC / 1000;
-    return learner->is_unrolling || learner->refutation_time >= cheap;
+/* A variable that enters the proof is no longer left out by the abstract relation. */
+static bool blunts_abstraction(const Product *product, const GPtrArray *predicates) {
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
+    for (guint i = 0; i < predicates->len; i++) {
+        term_collect_variables(terms_at(predicates, i), variables);
+    }
+    bool has_new = false;
+    for (guint i = 0; i < variables->len; i++) {
+        has_new |= !g_hash_table_contains(product->proof->mentioned, variables->pdata[i]);
+    }
+    return has_new && commutation_has_abstracted(product->commutation);
+}
+
+/* The proof refuses a formula that is not about this program's state. */
+static void keep_those_of(const Proof *proof, GPtrArray *predicates) {
+    for (guint i = predicates->len; i-- > 0;) {
+        if (proof_find(proof, terms_at(predicates, i)) == NO_ID) {
+            g_ptr_array_remove_index(predicates, i);
+        }
+    }
+}
+
+bool learner_adopt(Learner *learner, Pool *pool, const GArray *path) {
+    Product *product = learner->product;
+    bool learns_cheaply = learner->refutation_ms < learner->refutation_count * CHEAP_REFUTATION_MS;
+    if (learns_cheaply && !learner->is_unrolling) {
+        return false;
+    }
+    g_autoptr(GPtrArray) predicates = g_ptr_array_new();
+    unsigned triple_count = pool_find_refutation(pool, path, predicates);
+    if (triple_count == 0 || (!learner->is_unrolling && blunts_abstraction(product, predicates))) {
+        return false;
+    }
+    journal_predicates(product->proof, predicates);
+    product_learn(product, predicates);
+    if (!path_is_refuted(product, path)) {
+        return false;
+    }
+    keep_those_of(product->proof, predicates);
+    predicate_source_note(learner->source, predicates);
+    learner->port->count(learner->port, "triples_adopted", triple_count);
+    return true;
 }
 
 static bool is_in_loop(const Learner *learner, const Action *action) {

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "portfolio/refine/loop/counterexample.h"
+#include "portfolio/refine/loop/pool.h"
 
 typedef struct Learner Learner;
 
 /* The arguments outlive the result. */
-Learner *learner_new(Product *product, const Strategy *strategy, Port *port);
+Learner *learner_new(Product *product, const Strategy *strategy, Port *port, Ledger *ledger);
 void learner_free(Learner *learner);
 
 /* Fills `values` if the path can run. Its actions are those of `instances`. */
@@ -21,6 +22,6 @@ bool learner_refute(Learner *learner, const GArray *path);
  * that two actions commute there, and adds predicates that can. False if it finds none. */
 bool learner_reduce(Learner *learner, const GArray *path);
 
-/* False while its own refutations are cheap and get on: others' predicates would only add states.
- */
-bool learner_wants_help(const Learner *learner);
+/* Whether the proof rules out the path, after adopting predicates from the pool. It adopts none
+ * while they seem likely to cost more than they save. */
+bool learner_adopt(Learner *learner, Pool *pool, const GArray *path);

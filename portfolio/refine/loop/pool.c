@@ -1,7 +1,6 @@
 #include "portfolio/refine/loop/pool.h"
 
 #include "portfolio/invariants/formula.h"
-#include "portfolio/refine/loop/journal.h"
 
 enum { MAX_POOLED = 50000, MAX_SENT_SIZE = 200 };
 
@@ -138,7 +137,7 @@ static unsigned list_needs(const Chase *chase, Derivation *last, GPtrArray *pred
     return count;
 }
 
-bool pool_refute(Pool *pool, Product *product, const GArray *path) {
+unsigned pool_find_refutation(Pool *pool, const GArray *path, GPtrArray *predicates) {
     take_in(pool);
     g_autoptr(GHashTable) facts = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) derivations = g_ptr_array_new_with_free_func(g_free);
@@ -148,14 +147,5 @@ bool pool_refute(Pool *pool, Product *product, const GArray *path) {
         cross(&chase, pool, &path_leg(path, i)->action->transition);
         absurdity = g_hash_table_lookup(facts, term_false());
     }
-    if (absurdity == NULL) {
-        return false;
-    }
-    g_autoptr(GPtrArray) predicates = g_ptr_array_new();
-    unsigned count = list_needs(&chase, absurdity, predicates);
-    journal_predicates(product->proof, predicates);
-    product_learn(product, predicates);
-    bool is_refuted = path_is_refuted(product, path);
-    pool->port->count(pool->port, "triples_adopted", is_refuted ? count : 0);
-    return is_refuted;
+    return absurdity == NULL ? 0 : list_needs(&chase, absurdity, predicates);
 }

@@ -17,5 +17,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 /* Sends the triples that the proof has learned since the last call. */
 void pool_publish(Pool *pool, Proof *proof);
 
-/* Whether the proof rules out the path, after adopting the triples that claim to do so. */
-bool pool_refute(Pool *pool, Product *product, const GArray *path);
+/* Looks for a chain of pooled triples that claims to rule out the path. Returns how many it takes,
+ * or 0 if there is none, and adds their predicates (Term) to `predicates`. */
+unsigned pool_find_refutation(Pool *pool, const GArray *path, GPtrArray *predicates);

@@ -90,8 +90,7 @@ static void try_for_real(Stage *stage, const GArray *path) {
 }
 
 static void examine(Stage *stage, const GArray *path) {
-    if (learner_wants_help(stage->learner) &&
-        pool_refute(stage->setting->pool, stage->product, path)) {
+    if (learner_adopt(stage->learner, stage->setting->pool, path)) {
         return;
     }
     const Action *alarm = path_leg(path, path->len - 1)->action;
@@ -151,7 +150,8 @@ StageEnd stage_run(const StageSetting *setting, Outcome *outcome) {
     Stage stage = {.setting = setting,
                    .product = product,
                    .decider = decider_new(product->proof),
-                   .learner = learner_new(product, setting->strategy, setting->port),
+                   .learner =
+                       learner_new(product, setting->strategy, setting->port, setting->ledger),
                    .outcome = outcome};
     product_learn(product, setting->predicates);
     while (!stage.has_ended) {

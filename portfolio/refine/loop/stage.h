@@ -10,6 +10,7 @@ typedef struct {
     const Strategy *strategy;
     Port *port;
     Pool *pool;
+    Ledger *ledger;
     GPtrArray *predicates; /* Term: those to start with, and afterwards those that it ended with */
 } StageSetting;
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "shared/system/hash.h"
+
 struct Controls {
     Actions *actions;
     const Program *program;
@@ -9,6 +11,7 @@ struct Controls {
     const Twins *twins;
     const bool *is_watched;
     bool watches_deadlock;
+    uint64_t seed;
     GHashTable *all; /* Control, by locations and order state */
     /* Of the state being built. */
     GArray *edges;
@@ -57,6 +60,8 @@ Controls *controls_new(Actions *actions, const Order *order, const Twins *twins,
     };
     return controls;
 }
+
+void controls_shuffle_branches(Controls *controls, uint64_t seed) { controls->seed = seed; }
 
 void controls_free(Controls *controls) {
     g_hash_table_unref(controls->all);
@@ -182,6 +187,18 @@ static void add_deadlocks(Controls *controls, const Control *control, const Cens
     }
 }
 
+/* Shuffles the edges from `first` on, which leave one location. */
+static void shuffle_branches(Controls *controls, guint first, LocationId location) {
+    Edge *edges = &g_array_index(controls->edges, Edge, first);
+    uint64_t dice = hash_mix(hash_mix(1, controls->seed), location);
+    for (guint left = controls->edges->len - first; controls->seed != 0 && left > 1; left--) {
+        dice = hash_mix(dice, left);
+        Edge picked = edges[dice % left];
+        edges[dice % left] = edges[left - 1];
+        edges[left - 1] = picked;
+    }
+}
+
 static void build(Controls *controls, Control *control) {
     Census census = take_census(controls->program, control);
     control->unfinished = census.occupied & ~census.of_kind[LOCATION_FINISHED];
@@ -196,6 +213,7 @@ static void build(Controls *controls, Control *control) {
         add_thread(controls, &census,
                    actions_at(controls->actions, ranked[i], control->locations[ranked[i]]));
         if (controls->edges->len > before) {
+            shuffle_branches(controls, before, control->locations[ranked[i]]);
             ranked[control->ranked_count++] = ranked[i];
         }
     }

@@ -34,6 +34,10 @@ Controls *controls_new(Actions *actions, const Order *order, const Twins *twins,
                        const bool *is_watched, bool watches_deadlock);
 void controls_free(Controls *controls);
 
+/* From now on, the seed decides in which order one thread's edges are listed; under 0 it is the
+ * program's. That changes which path a search meets first, but not which paths there are. */
+void controls_shuffle_branches(Controls *controls, uint64_t seed);
+
 /* The start action, and the state that it leads to. */
 Edge controls_start(Controls *controls);
 

@@ -24,6 +24,7 @@ typedef enum { SCOPE_TOUR, SCOPE_TRACE, SCOPE_COUNT } Scope;
 struct LoopProver {
     Prover *prover;
     const ReductionView *reduction;
+    Ledger *ledger;
     bool uses_spacer;
     GRand *random;
     GHashTable *known; /* the predicates that the search has */
@@ -36,11 +37,12 @@ struct LoopProver {
     Tour *tour; /* may be NULL even then */
 };
 
-LoopProver *loop_prover_new(Prover *prover, const ReductionView *reduction, bool uses_spacer,
-                            uint64_t seed) {
+LoopProver *loop_prover_new(Prover *prover, const ReductionView *reduction, Ledger *ledger,
+                            bool uses_spacer, uint64_t seed) {
     LoopProver *loops = g_new(LoopProver, 1);
     *loops = (LoopProver){.prover = prover,
                           .reduction = reduction,
+                          .ledger = ledger,
                           .uses_spacer = uses_spacer,
                           .random = g_rand_new_with_seed((guint32)seed),
                           .known = g_hash_table_new(NULL, NULL),
@@ -96,10 +98,19 @@ static InvariantStatus find_proof(LoopProver *loops, const PathProgram *program,
     return is_in_vain ? INVARIANTS_TOO_WEAK : status;
 }
 
+/* Plain guesses mostly succeed, so each member of a crew pays for its own. */
+static void book(LoopProver *loops, Scope scope, GuessLevel level, double amount_ms) {
+    if (level != GUESS_PLAIN) {
+        ledger_book(loops->ledger, scope * GUESS_LEVEL_COUNT + level, amount_ms);
+    }
+}
+
 /* A level may waste its head start, and then a share of the time that was not wasted. */
 static bool can_afford(const LoopProver *loops, Scope scope, GuessLevel level) {
     double useful_ms = work_ms() - loops->start_ms - loops->all_wasted_ms;
-    return loops->wasted_ms[scope][level] <= head_starts_ms[level] + useful_ms / WASTE_DIVISOR;
+    double wasted_ms = loops->wasted_ms[scope][level] +
+                       ledger_of_others(loops->ledger, scope * GUESS_LEVEL_COUNT + level);
+    return wasted_ms <= head_starts_ms[level] + useful_ms / WASTE_DIVISOR;
 }
 
 /* Tries the levels that it can afford, and that have not failed under this `key` before. */
@@ -111,13 +122,16 @@ static bool prove_program(LoopProver *loops, Scope scope, const PathProgram *pro
             continue;
         }
         double start_ms = work_ms();
-        loops->prover->deadline_ms =
-            start_ms + MAX(FIRST_PATIENCE_MS, (start_ms - loops->start_ms) / 2);
+        double patience_ms = MAX(FIRST_PATIENCE_MS, (start_ms - loops->start_ms) / 2);
+        loops->prover->deadline_ms = start_ms + patience_ms;
+        book(loops, scope, level,
+             patience_ms); /* at once, so that nobody does the same meanwhile */
         InvariantStatus status = find_proof(loops, program, level, predicates);
+        double wasted_ms = status == INVARIANTS_FOUND ? 0 : work_ms() - start_ms;
+        book(loops, scope, level, wasted_ms - patience_ms);
         if (status == INVARIANTS_FOUND) {
             return true;
         }
-        double wasted_ms = work_ms() - start_ms;
         loops->wasted_ms[scope][level] += wasted_ms;
         loops->all_wasted_ms += wasted_ms;
         if (!loops->uses_spacer && prover_is_late(loops->prover)) {

@@ -9,9 +9,9 @@
 
 typedef struct LoopProver LoopProver;
 
-/* It guesses invariants, or asks Spacer. The prover and the reduction outlive it. */
-LoopProver *loop_prover_new(Prover *prover, const ReductionView *reduction, bool uses_spacer,
-                            uint64_t seed);
+/* It guesses invariants, or asks Spacer. The arguments outlive it. */
+LoopProver *loop_prover_new(Prover *prover, const ReductionView *reduction, Ledger *ledger,
+                            bool uses_spacer, uint64_t seed);
 void loop_prover_free(LoopProver *loops);
 
 /* False, with nothing added, if the trace has no loop or no proof is found in time. */

@@ -32,7 +32,7 @@ struct PredicateSource {
     LoopProver *loops; /* NULL for a source that only interpolates */
 };
 
-PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduction,
+PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduction, Ledger *ledger,
                                       uint64_t seed) {
     PredicateSource *source = g_new(PredicateSource, 1);
     *source = (PredicateSource){.kind = choice.value,
@@ -41,7 +41,7 @@ PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduct
                                            .any_index = reduction->any_index}};
     if (source->kind == SOURCE_GUESS || source->kind == SOURCE_HORN) {
         source->loops =
-            loop_prover_new(&source->prover, reduction, source->kind == SOURCE_HORN, seed);
+            loop_prover_new(&source->prover, reduction, ledger, source->kind == SOURCE_HORN, seed);
     }
     return source;
 }
@@ -50,6 +50,12 @@ void predicate_source_free(PredicateSource *source) {
     g_clear_pointer(&source->loops, loop_prover_free);
     solver_free(source->prover.solver);
     g_free(source);
+}
+
+void predicate_source_note(PredicateSource *source, const GPtrArray *predicates) {
+    if (source->loops != NULL) {
+        loop_prover_note(source->loops, predicates);
+    }
 }
 
 TraceStatus trace_check(PredicateSource *source, const Trace *trace, GArray *initial,
@@ -91,8 +97,6 @@ bool predicates_for_trace(PredicateSource *source, const Trace *trace, unsigned 
     if (!is_proved) {
         interpolate(source, trace, attempt, predicates);
     }
-    if (source->loops != NULL) {
-        loop_prover_note(source->loops, predicates);
-    }
+    predicate_source_note(source, predicates);
     return is_proved;
 }

@@ -4,7 +4,7 @@
  * may guess. The search tracks, at each of its states, the set of predicates known to hold. */
 #pragma once
 
-#include "portfolio/engine.h"
+#include "portfolio/refine/predicates/ledger.h"
 
 typedef struct {
     Term variable;
@@ -66,9 +66,13 @@ typedef struct PredicateSource PredicateSource;
 /* The `predicates` axis. */
 extern const Axis predicates_axis;
 
-/* The reduction outlives the result. */
-PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduction, uint64_t seed);
+/* The reduction and the ledger outlive the result. */
+PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduction, Ledger *ledger,
+                                      uint64_t seed);
 void predicate_source_free(PredicateSource *source);
+
+/* Tells it of predicates (Term) that the search has got elsewhere. */
+void predicate_source_note(PredicateSource *source, const GPtrArray *predicates);
 
 typedef enum { TRACE_FEASIBLE, TRACE_INFEASIBLE, TRACE_UNDECIDED } TraceStatus;
 

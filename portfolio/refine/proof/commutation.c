@@ -15,6 +15,7 @@ struct Commutation {
     const Independence *independence;
     GPtrArray *pairs;  /* by step: a table from sleeper to Pair, or NULL */
     guint abstraction; /* how many variables the proof mentions */
+    bool has_abstracted;
 };
 
 static void free_table(gpointer table) {
@@ -25,8 +26,8 @@ static void free_table(gpointer table) {
 
 Commutation *commutation_new(Proof *proof, Actions *actions, const Independence *independence) {
     Commutation *commutation = g_new(Commutation, 1);
-    *commutation =
-        (Commutation){proof, actions, independence, g_ptr_array_new_with_free_func(free_table), 0};
+    *commutation = (Commutation){
+        proof, actions, independence, g_ptr_array_new_with_free_func(free_table), 0, false};
     return commutation;
 }
 
@@ -39,6 +40,10 @@ bool commutation_restart(Commutation *commutation) {
     guint before = commutation->abstraction;
     commutation->abstraction = g_hash_table_size(commutation->proof->mentioned);
     return commutation->abstraction != before;
+}
+
+bool commutation_has_abstracted(const Commutation *commutation) {
+    return commutation->has_abstracted;
 }
 
 /* The slots whose being empty or finished the move changes. */
@@ -113,6 +118,7 @@ static Question *abstract_question(Commutation *commutation, Pair *pair, const A
         pair->abstract = proof_question(commutation->proof, topic, violation);
     }
     pair->abstraction = commutation->abstraction;
+    commutation->has_abstracted = true;
     return pair->abstract;
 }
 

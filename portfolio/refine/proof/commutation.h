@@ -17,6 +17,9 @@ void commutation_free(Commutation *commutation);
  * Returns whether that relation may have changed. */
 bool commutation_restart(Commutation *commutation);
 
+/* Whether the abstract relation has been asked about steps that share data. */
+bool commutation_has_abstracted(const Commutation *commutation);
+
 /* Whether, where `known` holds, a run "step, then sleeper" can also go "sleeper, then step". The
  * two are of different threads. For an alarm as sleeper: whether it was on before the step. */
 bool commutation_holds(Commutation *commutation, Relation relation, const Action *step,

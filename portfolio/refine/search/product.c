@@ -33,6 +33,7 @@ Product *product_new(const Program *program, const Strategy *strategy, unsigned 
     }
     product->controls = controls_new(product->actions, product->order, &product->twins,
                                      product->is_watched, watches_deadlock);
+    controls_shuffle_branches(product->controls, strategy->seed);
     product->proof = proof_new(product->instances);
     product->hoare = hoare_new(product->proof, product->instances);
     product->commutation = commutation_new(product->proof, product->actions, product->independence);
