@@ -2,8 +2,14 @@
 
 #include "portfolio/invariants/formula.h"
 #include "portfolio/termination/pursuit.h"
+#include "portfolio/termination/rehearsal.h"
 #include "portfolio/termination/subject.h"
 #include "portfolio/termination/summary.h"
+
+enum {
+    REHEARSED_LINKS = 800, /* for each walk */
+    LINKS_REHEARSED_FIRST = 10000,
+};
 
 typedef struct {
     bool is_supported; /* by invariants */
@@ -110,6 +116,30 @@ static Subject *exact_subject(Campaign *campaign) {
     return campaign->exact;
 }
 
+static void note_nonlinear(Term term, void *is_found) {
+    *(bool *)is_found |= term->kind == TERM_BIT_AND || term->kind == TERM_PRODUCT;
+}
+
+static void search_nonlinear(Term term, void *is_found) {
+    term_walk(term, NULL, note_nonlinear, is_found);
+}
+
+static bool is_nonlinear(const Program *program) {
+    bool is_found = false;
+    for (StepId id = 0; id < program->steps->len && !is_found; id++) {
+        step_visit_terms(program_step(program, id), search_nonlinear, &is_found);
+    }
+    return is_found;
+}
+
+static Schedule *find_lasso(Campaign *campaign, const Stage *stage, const GPtrArray *suspects) {
+    Pursuit *pursuit = &campaign->pursuit;
+    Schedule *lasso = pursuit_run(pursuit, suspects, stage->walks);
+    return lasso != NULL
+               ? lasso
+               : rehearsal_run(pursuit->graph, pursuit->random, REHEARSED_LINKS * stage->walks);
+}
+
 static Outcome run_stage(Campaign *campaign, const Stage *stage) {
     Subject *flattened = campaign->recursion != NULL ? flattened_subject(campaign, stage) : NULL;
     if (flattened != NULL && prove(campaign, flattened, stage, NULL)) {
@@ -119,14 +149,20 @@ static Outcome run_stage(Campaign *campaign, const Stage *stage) {
     if (exact == NULL) {
         return (Outcome){.verdict = VERDICT_UNKNOWN};
     }
+    /* Where every question is slow, running the program comes first. */
+    Schedule *early =
+        stage == &STAGES[0] && campaign->plan->seeks_lassos && is_nonlinear(campaign->program)
+            ? rehearsal_run(exact->argument->graph, campaign->pursuit.random, LINKS_REHEARSED_FIRST)
+            : NULL;
+    if (early != NULL) {
+        return (Outcome){.verdict = VERDICT_FALSE, .counterexample = early};
+    }
     /* With its stack, a program is of use only for lassos, or if it is finite. */
     g_autoptr(GPtrArray) suspects = tails_new();
     if (prove(campaign, exact, flattened != NULL ? &STAGES[0] : stage, suspects)) {
         return proved(campaign, exact);
     }
-    Schedule *lasso = campaign->plan->seeks_lassos
-                          ? pursuit_run(&campaign->pursuit, suspects, stage->walks)
-                          : NULL;
+    Schedule *lasso = campaign->plan->seeks_lassos ? find_lasso(campaign, stage, suspects) : NULL;
     return (Outcome){.verdict = lasso != NULL ? VERDICT_FALSE : VERDICT_UNKNOWN,
                      .counterexample = lasso};
 }

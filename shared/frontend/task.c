@@ -5,7 +5,6 @@
 
 #include "shared/frontend/formulas.h"
 #include "shared/frontend/text_file.h"
-#include "shared/program/ltl.h"
 
 Task *task_new(void) {
     Task *task = g_new0(Task, 1);
@@ -89,11 +88,10 @@ static bool refuse_line(Position position, GError **error) {
     return false;
 }
 
-/* Ours has its atoms in quotes, if it has any. */
+/* Ours has atoms in quotes, or else nothing but operators and constants. */
 static bool is_our_ltl(const char *formula) {
-    LtlFault fault;
-    g_autoptr(Ltl) ltl = ltl_parse(formula, &fault);
-    return ltl != NULL || strchr(formula, '"') != NULL;
+    return strchr(formula, '"') != NULL ||
+           g_regex_match_simple("^(?:[-GFXURW!()&|=> ]|true|false)++$", formula, 0, 0);
 }
 
 static bool add_line(Task *task, const GRegex *shape, const char *line, Position position,
