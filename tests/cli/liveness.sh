@@ -53,7 +53,7 @@ decides 0 'false' '__VERIFIER_assume(0);'
 ask 'G("a == 0" &&)'
 refuses "formula.prp:1:40: expected an atom" verify --property formula.prp program.c
 ask 'G X'
-refuses "formula.prp:1:31: expected an atom" verify --property formula.prp program.c
+refuses "formula.prp:1:30: expected an atom" verify --property formula.prp program.c
 ask 'G"a == 0'
 refuses "formula.prp:1:29: the atom has no closing quote" verify --property formula.prp program.c
 ask 'G"a == absent"'
