@@ -222,7 +222,7 @@ static void open{i}(void) {{
     yield from worker(locked(f"block{i}[0] = block{i}[1];") for i in range(size))
     yield "int main(void) {\n    pthread_t first, second;"
     yield from (f"    open{i}();" for i in range(size))
-    yield "    pthread_create(&first, NULL, work, NULL);\n    pthread_create(&second, NULL, work, NULL);"
+    yield from (f"    pthread_create(&{name}, NULL, work, NULL);" for name in ["first", "second"])
     yield "    pthread_join(first, NULL);\n    pthread_join(second, NULL);"
     yield from (f"    free(block{i});" for i in [*range(size), *[size - 1] * broken])
     yield "}"
@@ -247,7 +247,8 @@ def handlers(size: int, broken: bool) -> Lines:
     yield "int level;"
     for i in range(size):
         yield f"static void handle{i}(void) {{ level = {i + (broken and i == size - 1)}; }}"
-    yield f"static void (*const table[])(void) = {{{', '.join(f'handle{i}' for i in range(size))}}};"
+    names = ", ".join(f"handle{i}" for i in range(size))
+    yield f"static void (*const table[])(void) = {{{names}}};"
     choice = f"unsigned event = (unsigned)__VERIFIER_nondet_int() % {size};"
     yield from worker([choice, locked("table[event]();")])
     yield run_workers(2, f"level < {size}")

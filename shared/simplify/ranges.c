@@ -4,6 +4,7 @@
 #include "shared/simplify/ranges.h"
 
 #include "shared/program/liveness.h"
+#include "shared/simplify/awaited.h"
 #include "shared/simplify/cases.h"
 #include "shared/simplify/edit.h"
 #include "shared/simplify/landmarks.h"
@@ -18,6 +19,9 @@ enum {
     LANDMARK_ROUNDS = 12,
     /* After these rounds of the whole, other threads are taken to write anything. */
     MAX_ROUNDS = 16,
+    /* A routine that is started again after its join feeds itself, so a join heeds it only so
+       often. */
+    MAX_JOIN_VISITS = 8,
 };
 
 static const Interval NOTHING = {NUMBER_MAX, NUMBER_MIN};
@@ -35,6 +39,8 @@ typedef struct {
 typedef struct {
     Interval *cells; /* for the followed shared variables, then for the live locals */
     uint32_t rounds;
+    uint32_t join_count; /* how often the awaited end has made it due */
+    uint32_t last_sweep; /* in which it was visited */
     bool is_reached, is_due;
 } State;
 
@@ -48,10 +54,11 @@ struct Ranges {
     Valuation *valuation;
     Tracked *variables;
     bool *is_preset;
+    LocationId *awaited;
     GArray *shared; /* VariableId, by slot */
     State *states;  /* by location */
     LocationId at;
-    uint32_t next_rank, stamp, round;
+    uint32_t next_rank, stamp, round, sweep;
     bool needs_round;
 };
 
@@ -120,6 +127,11 @@ static Interval range_kept(Ranges *ranges, VariableId id) {
                : read_range(id, ranges);
 }
 
+static void make_due(Ranges *ranges, LocationId at) {
+    ranges->states[at].is_due = true;
+    ranges->next_rank = MIN(ranges->next_rank, ranges->order.rank[at]);
+}
+
 /* Brings the state after the step in hand to a location, or a new thread to its entry. */
 static void arrive(Ranges *ranges, LocationId to, bool is_new_thread) {
     State *state = &ranges->states[to];
@@ -149,9 +161,8 @@ static void arrive(Ranges *ranges, LocationId to, bool is_new_thread) {
     }
     state->is_reached = true;
     if (has_grown) {
-        state->is_due = true;
         state->rounds += goes_back;
-        ranges->next_rank = MIN(ranges->next_rank, ranges->order.rank[to]);
+        make_due(ranges, to);
     }
 }
 
@@ -202,6 +213,20 @@ static bool may_be_taken(Ranges *ranges, const Step *step) {
            valuation_assume(valuation, step->guard) && valuation_assume(valuation, step->defined);
 }
 
+/* The joined thread still stands at its end, so what holds there holds now. False if it cannot. */
+static bool meet_joined(Ranges *ranges, const Step *join) {
+    const State *own = &ranges->states[join->from];
+    const State *end = &ranges->states[ranges->awaited[join->from]];
+    bool can_meet = end->is_reached;
+    for (uint32_t slot = 0; can_meet && slot < ranges->shared->len; slot++) {
+        Tracked *variable = &ranges->variables[g_array_index(ranges->shared, VariableId, slot)];
+        variable->assigned = interval_meet(own->cells[slot], end->cells[slot]);
+        variable->stamp = ranges->stamp;
+        can_meet = !interval_is_empty(variable->assigned);
+    }
+    return can_meet;
+}
+
 static void take_step(Ranges *ranges, const Step *step) {
     Valuation *valuation = ranges->valuation;
     valuation_reset(valuation);
@@ -213,6 +238,9 @@ static void take_step(Ranges *ranges, const Step *step) {
         return;
     }
     ranges->stamp++;
+    if (ranges->awaited[step->from] != NO_ID && !meet_joined(ranges, step)) {
+        return;
+    }
     for (uint32_t i = 0; i < step->read_count; i++) {
         ranges->variables[step->reads[i]].read_stamp = ranges->stamp;
     }
@@ -234,6 +262,7 @@ static void visit(Ranges *ranges, LocationId at) {
     const Program *program = ranges->program;
     State *state = &ranges->states[at];
     state->is_due = false;
+    state->last_sweep = ranges->sweep;
     ranges->at = at;
     for (uint32_t slot = 0; slot < ranges->shared->len; slot++) {
         VariableId id = g_array_index(ranges->shared, VariableId, slot);
@@ -246,6 +275,30 @@ static void visit(Ranges *ranges, LocationId at) {
     for (const Step *step = steps_begin(program, at); step < steps_end(program, at); step++) {
         if (!step_is_probe(step) || step->assignment_count > 0) {
             take_step(ranges, step);
+        }
+    }
+}
+
+/* Visits what is due. A join is due again once the end that it awaits has been visited. */
+static void visit_due(Ranges *ranges) {
+    const Order *order = &ranges->order;
+    for (ranges->next_rank = 0; ranges->next_rank < order->count;) {
+        ranges->sweep++;
+        while (ranges->next_rank < order->count) {
+            LocationId at = order->locations[ranges->next_rank++];
+            if (ranges->states[at].is_due) {
+                visit(ranges, at);
+            }
+        }
+        for (uint32_t i = 0; i < order->count; i++) {
+            LocationId at = order->locations[i];
+            if (ranges->awaited[at] != NO_ID && ranges->states[at].is_reached &&
+                ranges->states[ranges->awaited[at]].last_sweep == ranges->sweep) {
+                make_due(ranges, at);
+                if (++ranges->states[at].join_count == MAX_JOIN_VISITS) {
+                    ranges->awaited[at] = NO_ID;
+                }
+            }
         }
     }
 }
@@ -263,12 +316,7 @@ static void run_round(Ranges *ranges) {
         state->is_due = state->is_reached;
     }
     ranges->needs_round = false;
-    for (ranges->next_rank = 0; ranges->next_rank < order->count;) {
-        LocationId at = order->locations[ranges->next_rank++];
-        if (ranges->states[at].is_due) {
-            visit(ranges, at);
-        }
-    }
+    visit_due(ranges);
     ranges->round++;
 }
 
@@ -334,6 +382,7 @@ Ranges *ranges_new(const Program *program, bool trusts_variables) {
                        .shared = g_array_new(FALSE, FALSE, sizeof(VariableId)),
                        .states = g_new0(State, program->locations->len),
                        .stamp = 1};
+    ranges->awaited = find_awaited(program, sharing_overlap(ranges->sharing));
     choose_followed(ranges);
     for (VariableId id = 0; id < program->variables->len; id++) {
         ranges->variables[id].term = program_term(program, id);
@@ -357,6 +406,7 @@ void ranges_free(Ranges *ranges) {
     valuation_free(ranges->valuation);
     g_free(ranges->variables);
     g_free(ranges->is_preset);
+    g_free(ranges->awaited);
     g_array_unref(ranges->shared);
     g_free(ranges->states);
     g_free(ranges);

@@ -108,6 +108,8 @@ void sharing_free(Sharing *sharing) {
     g_free(sharing);
 }
 
+const Overlap *sharing_overlap(const Sharing *sharing) { return sharing->overlap; }
+
 Situation sharing_situation(const Sharing *sharing, LocationId at) {
     return (Situation){sharing->alike[at], sharing->locks.held[at]};
 }

@@ -11,6 +11,8 @@ Sharing *sharing_new(const Program *program);
 void sharing_free(Sharing *sharing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sharing, sharing_free)
 
+const Overlap *sharing_overlap(const Sharing *sharing);
+
 /* No other thread exists. */
 bool sharing_is_alone(const Sharing *sharing, LocationId at);
 

@@ -151,6 +151,27 @@ static void a_switch_with_all_cases_has_no_default(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void a_join_tells_what_its_thread_has_done(void **state G_GNUC_UNUSED) {
+    for (int joined = 1; joined <= 2; joined++) {
+        g_autofree char *text = g_strdup_printf(
+            "var x, y: int; procedure set_x() modifies x; { x := 1; }"
+            "procedure set_y() modifies y; { y := 1; } procedure ULTIMATE.start() modifies x, y; {"
+            "x := 0; y := 0; fork 1 set_x(); fork 2 set_y(); join %d; assert x == 1; }",
+            joined);
+        g_autoptr(Program) program = simplified(text, PROPERTY_UNREACH_CALL);
+        assert_int_equal(program_can_fail(program), joined == 2);
+    }
+}
+
+static void a_routine_may_start_again_after_its_join(void **state G_GNUC_UNUSED) {
+    g_autoptr(Program) program =
+        simplified("var x: int; procedure worker() modifies x; { x := x + 1; }"
+                   "procedure ULTIMATE.start() modifies x; { x := 0; fork 1 worker(); join 1; fork "
+                   "2 worker(); join 2; assert x == 1; }",
+                   PROPERTY_UNREACH_CALL);
+    assert_true(program_can_fail(program));
+}
+
 /* `format` for each number below `count`, with that number in place of every '#'. */
 static void append_copies(GString *text, const char *format, int count) {
     g_auto(GStrv) parts = g_strsplit(format, "#", -1);
@@ -195,6 +216,8 @@ int main(void) {
         cmocka_unit_test(ranges_refute_probes),
         cmocka_unit_test(a_test_of_itself_bounds_a_variable),
         cmocka_unit_test(a_switch_with_all_cases_has_no_default),
+        cmocka_unit_test(a_join_tells_what_its_thread_has_done),
+        cmocka_unit_test(a_routine_may_start_again_after_its_join),
         cmocka_unit_test(every_one_of_many_locks_counts),
         cmocka_unit_test(starts_that_are_overwritten_do_not_count),
         cmocka_unit_test(loops_stay_if_infinite_runs_matter),
