@@ -20,8 +20,8 @@ static void await_wake_ups_taken(const Condition *condition) {
 
 static int start_waiting(Condition *condition, pthread_mutex_t *mutex) {
     cancellation_point();
-    CHECK_ROOM((pthread_cond_t *)condition);
     __facet_begin();
+    CHECK_ROOM((pthread_cond_t *)condition);
     touch(condition);
     if (COUNTS_WAITERS) {
         await_wake_ups_taken(condition);
@@ -99,8 +99,8 @@ int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
 }
 
 static int wake(Condition *condition, bool wakes_all) {
-    CHECK_ROOM((pthread_cond_t *)condition);
     __facet_begin();
+    CHECK_ROOM((pthread_cond_t *)condition);
     touch(condition);
     if (COUNTS_WAITERS && condition->wake_ups < condition->waiters) {
         condition->wake_ups = wakes_all ? condition->waiters : condition->wake_ups + 1;

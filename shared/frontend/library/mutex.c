@@ -35,8 +35,8 @@ static void take(Mutex *mutex) {
 
 static int lock(Mutex *mutex, bool waits) {
     int error = 0;
-    CHECK_ROOM((pthread_mutex_t *)mutex);
     __facet_begin();
+    CHECK_ROOM((pthread_mutex_t *)mutex);
     if (USES_MUTEX_KINDS && has_owner(mutex) && is_mine(mutex)) {
         if (mutex->kind == PTHREAD_MUTEX_RECURSIVE) {
             mutex->depth++;

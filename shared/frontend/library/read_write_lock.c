@@ -7,8 +7,8 @@ typedef struct {
 } Lock;
 
 static int acquire(Lock *lock, bool writes, bool waits) {
-    CHECK_ROOM((pthread_rwlock_t *)lock);
     __facet_begin();
+    CHECK_ROOM((pthread_rwlock_t *)lock);
     if (__facet_asked(PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS) &&
         ((pthread_rwlock_t *)lock)->__data.__flags != 0) {
         __facet_unsupported("a read-write lock that prefers writers");
