@@ -2,12 +2,12 @@
  * cell differs from the value that it was last set to by the changes in all balances since, so a
  * bound on each balance and on the number of threads is a bound on the cell.
  *
- * Additions that race may undo one another. But each moves the greatest and least values so far by
- * no more than it adds, so there the ghost counts the distance travelled. */
+ * Additions that race may undo one another. But each moves the greatest and least values so far, of
+ * all cells, by no more than it adds; so a second ghost counts the distance travelled. */
 #include "portfolio/modular/analysis.h"
 #include "portfolio/modular/facts/forms.h"
 
-enum { MAX_COUNTERS = 8 };
+enum { MAX_COUNTERS = 8, MAX_STRIDE = 1 << 30 };
 
 typedef struct {
     Term counter, balance;
@@ -34,10 +34,15 @@ static bool adds(const Action *action, Term counter) {
     return has_sum;
 }
 
-/* Whether the term is the counter, or a local that only gets its value and only in company. */
+static bool is_cell_of(Term term, Term counter) {
+    return term->sort == SORT_INTEGER && cell_array(term) == counter;
+}
+
+/* Whether the term is a cell of the counter, or a local that only gets the values of such, and only
+ * in company. */
 static bool is_reading_of(const Analysis *analysis, Term term, Term counter) {
     if (term == counter || term->kind != TERM_VARIABLE) {
-        return term == counter;
+        return is_cell_of(term, counter);
     }
     const Variable *local = model_variable(analysis->model, term);
     bool is = local->kind == VARIABLE_LOCAL && local->routine != 0 &&
@@ -46,18 +51,44 @@ static bool is_reading_of(const Analysis *analysis, Term term, Term counter) {
                             term->symbol.variable);
     for (StepId id = 0; is && id < analysis->program->steps->len; id++) {
         Term value = action_value(&analysis->model->actions[id], term);
-        is = value == term || value == counter;
+        is = value == term || is_cell_of(value, counter);
     }
     return is;
 }
 
-static bool is_booked(const Analysis *analysis, Account account, const Action *action) {
-    if (!account.counts_travel) {
-        return adds(action, account.counter);
+/* At most how far the value is from a reading of the counter; 0 if there is no telling. */
+static Number distance_from_reading(const Analysis *analysis, Term value, Term counter) {
+    for (uint32_t i = 0; value->kind == TERM_SUM && i < value->arity; i++) {
+        if (value->coefficients[i] == 1 && is_reading_of(analysis, value->arguments[i], counter)) {
+            g_autoptr(Facts) nothing = facts_new(analysis->model->variables);
+            Interval rest = facts_estimate(nothing, term_subtract(value, value->arguments[i]));
+            bool is_near = interval_includes((Interval){-MAX_STRIDE, MAX_STRIDE}, rest);
+            return is_near ? MAX(-rest.low, rest.high) : 0;
+        }
     }
-    Linear value = linear_of(action_value(action, account.counter));
-    return value.factor == 1 && value.constant != 0 &&
-           is_reading_of(analysis, value.form, account.counter);
+    return 0;
+}
+
+/* The same for all the cells that a step writes; 0 unless it is known for each. */
+static Number travel_of(const Analysis *analysis, const Action *action, Term counter) {
+    Term value = action_value(action, counter);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    collect_written_cells(counter, value, cells);
+    Number travel = 0;
+    for (guint i = 0; i < cells->len; i++) {
+        Term cell = cells->pdata[i];
+        Number distance = distance_from_reading(analysis, same_cell_of(value, cell), counter);
+        if (distance == 0 || mentions_any_index(cell)) {
+            return 0;
+        }
+        travel = MAX(travel, distance);
+    }
+    return travel;
+}
+
+static bool is_booked(const Analysis *analysis, Account account, const Action *action) {
+    return account.counts_travel ? travel_of(analysis, action, account.counter) != 0
+                                 : adds(action, account.counter);
 }
 
 static Term store_cell(Term array, Term cell, Term value) {
@@ -68,10 +99,12 @@ static Term store_cell(Term array, Term cell, Term value) {
     return store_cell(array, row, term_store(same_cell_of(array, row), cell->arguments[1], value));
 }
 
-static Term balance_after(Account account, Term value) {
+static Term balance_after(const Analysis *analysis, Account account, const Action *action) {
     if (account.counts_travel) {
-        return term_add(account.balance, term_integer(magnitude(value->value)));
+        return term_add(account.balance,
+                        term_integer(travel_of(analysis, action, account.counter)));
     }
+    Term value = action_value(action, account.counter);
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     collect_written_cells(account.counter, value, cells);
     Term balance = account.balance;
@@ -91,19 +124,20 @@ static void open_account(Analysis *analysis, Term counter, bool counts_travel) {
             continue;
         }
         if (account.balance == NULL) {
-            account.balance =
-                model_add_counter(analysis->model, "balance", VARIABLE_LOCAL, counter->sort);
+            account.balance = model_add_counter(analysis->model, "balance", VARIABLE_LOCAL,
+                                                counts_travel ? SORT_INTEGER : counter->sort);
             g_array_append_val(analysis->drift->accounts, account);
         }
         model_add_assignment(analysis->model, &analysis->model->actions[id], account.balance,
-                             balance_after(account, action_value(action, counter)));
+                             balance_after(analysis, account, action));
     }
 }
 
-static bool has_split_addition(const Analysis *analysis, Term counter) {
-    for (StepId id = 0; counter->sort == SORT_INTEGER && id < analysis->program->steps->len; id++) {
+/* A balance for each cell of an array is seldom bounded, where one distance for all of them is. */
+static bool needs_travel(const Analysis *analysis, Term counter) {
+    for (StepId id = 0; id < analysis->program->steps->len; id++) {
         const Action *action = &analysis->model->actions[id];
-        if (!has_part(action_value(action, counter), counter) &&
+        if ((counter->sort != SORT_INTEGER || !has_part(action_value(action, counter), counter)) &&
             is_booked(analysis, (Account){counter, NULL, true}, action)) {
             return true;
         }
@@ -121,7 +155,7 @@ bool drift_prepare(Analysis *analysis) {
         Term counter = model_term(model, id);
         if (model->is_relevant[id] && model_is_shared(model, counter)) {
             open_account(analysis, counter, false);
-            if (has_split_addition(analysis, counter)) {
+            if (needs_travel(analysis, counter)) {
                 open_account(analysis, counter, true);
             }
         }
