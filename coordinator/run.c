@@ -209,6 +209,7 @@ void run_take_verdict(Run *run, json_t *winner, json_t *schedule) {
     } else if (schedule == NULL && run->claim != NULL) {
         report_disagreement(run, second, first);
     } else if (run_is_searching(run)) {
+        json_decref(run->winner);
         run->winner = g_steal_pointer(&own);
         run->decided_s = clock_s();
         run->claim = json_incref(schedule);

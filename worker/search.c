@@ -142,8 +142,9 @@ json_t *search_run(const Program *program, const Strategy *strategy, const Searc
     Outcome outcome = strategy->engine->search(program, strategy, &own.port);
     g_autoptr(json_t) proof G_GNUC_UNUSED = outcome.proof;
     g_autofree char *invariants G_GNUC_UNUSED = outcome.invariants;
+    g_autoptr(Schedule) counterexample = outcome.counterexample;
     switch (outcome.verdict) {
-    case VERDICT_FALSE: return outcome_false(program, outcome.counterexample);
+    case VERDICT_FALSE: return outcome_false(program, counterexample);
     case VERDICT_TRUE: return own.bar == NULL ? outcome_true(&outcome) : outcome_unknown(own.bar);
     default: return outcome_unknown(outcome.reason != NULL ? outcome.reason : own.bar);
     }
