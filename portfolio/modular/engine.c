@@ -4,6 +4,7 @@
 #include "portfolio/modular/passes.h"
 #include "portfolio/modular/report.h"
 
+enum { WORK_BY_CELLS = 8000000 };
 enum { EFFORT_CAREFUL, EFFORT_THOROUGH, EFFORT_CELLS };
 
 static const AxisValue efforts[] = {
@@ -64,7 +65,7 @@ static const char *describe_gap(const Step *open, bool may_deadlock) {
 static const char *find_gap(const Program *program, const Strategy *strategy, char **invariants) {
     unsigned effort = strategy->choices[0].value;
     if (effort == EFFORT_CELLS) {
-        const Step *open = cells_open_step(program);
+        const Step *open = cells_open_step(program, WORK_BY_CELLS);
         return describe_gap(open, open == NULL && modular_may_deadlock(program));
     }
     g_auto(Findings) findings =

@@ -13,7 +13,7 @@
 #include "tests/support/idioms.h"
 #include "tests/support/oracle.h"
 
-enum { MAX_STATES = 1500 };
+enum { MAX_STATES = 1500, WORK_BY_CELLS = 100000 };
 
 static gint first_seed = 0;
 static gint program_count = 20;
@@ -39,7 +39,7 @@ static bool is_settled_by_cells(Program *program, StepId probe) {
         guards[id] = step->guard;
         step->guard = step_is_probe(step) && !stays ? term_false() : step->guard;
     }
-    bool is_settled = cells_open_step(program) == NULL;
+    bool is_settled = cells_open_step(program, WORK_BY_CELLS) == NULL;
     for (StepId id = 0; id < program->steps->len; id++) {
         program_step(program, id)->guard = guards[id];
     }

@@ -2,8 +2,6 @@
 
 #include "portfolio/modular/cells/survey.h"
 
-enum { WORK_PER_STEP = 30000 };
-
 bool cells_may_apply(const Program *program) {
     bool builds = false;
     for (StepId id = 0; id < program->steps->len; id++) {
@@ -31,13 +29,13 @@ static void survey_clear(Survey *survey) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
 
-const Step *cells_open_step(const Program *program) {
+const Step *cells_open_step(const Program *program, uint64_t work) {
     g_autofree bool *settled = g_new0(bool, program->steps->len + 1);
     Model *model = modular_model_new(program, settled, true);
     g_auto(Survey) survey = {
         .model = model,
         .heap = heap_new(model),
-        .work_limit = facts_work + ((uint64_t)WORK_PER_STEP * program->steps->len),
+        .work_limit = facts_work + work,
         .stances = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
         .numbers = g_hash_table_new(g_bytes_hash, g_bytes_equal),
         .arcs = g_array_new(FALSE, FALSE, sizeof(Arc)),

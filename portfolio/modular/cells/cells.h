@@ -7,5 +7,6 @@
 /* Whether the first thread stores into an array in a loop, and starts threads. */
 bool cells_may_apply(const Program *program);
 
-/* NULL if no failure and no race can happen; else a step or probe that stood in the way. */
-const Step *cells_open_step(const Program *program);
+/* NULL if no failure and no race can happen; else a step or probe that stood in the way, or at
+ * which the work (see facts_work) ran out. */
+const Step *cells_open_step(const Program *program, uint64_t work);

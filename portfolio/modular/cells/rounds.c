@@ -94,7 +94,8 @@ static bool follow_step(Case *way, void *context) {
             successor_update_locks(way, change, after);
         publish(survey, way, change);
     }
-    Arc arc = {round->number, number_of(survey, after)};
+    Arc arc = {round->number, number_of(survey, after),
+               program_location(survey->model->program, step->from)->routine};
     g_array_append_val(survey->arcs, arc);
     return true;
 }

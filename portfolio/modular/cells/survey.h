@@ -11,6 +11,7 @@
 /* A step between two stances, by their numbers. */
 typedef struct {
     uint32_t from, to;
+    RoutineId routine;
 } Arc;
 
 /* An arc on which something is added to a cell, or a thread is started. */

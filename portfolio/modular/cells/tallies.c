@@ -18,11 +18,6 @@ typedef struct {
     bool sets_off; /* whether amounts of the other sign count */
 } Tally;
 
-static RoutineId routine_of(const Survey *survey, uint32_t stance) {
-    return program_location(survey->model->program, survey_stance(survey, stance)->location)
-        ->routine;
-}
-
 static Number weight(Tally tally, guint *next, uint32_t arc) {
     Number sum = 0;
     for (; *next < tally.bookings->len && g_array_index(tally.bookings, Booking, *next).arc == arc;
@@ -34,24 +29,41 @@ static Number weight(Tally tally, guint *next, uint32_t arc) {
     return sum;
 }
 
+/* The arcs of the routines in which something is booked, in order. */
+static GArray *arcs_that_matter(const Survey *survey, const GArray *bookings) {
+    g_autofree bool *books = g_new0(bool, survey->model->program->routines->len);
+    for (guint i = 0; i < bookings->len; i++) {
+        uint32_t arc = g_array_index(bookings, Booking, i).arc;
+        books[g_array_index(survey->arcs, Arc, arc).routine] = true;
+    }
+    GArray *arcs = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t i = 0; i < survey->arcs->len; i++) {
+        if (books[g_array_index(survey->arcs, Arc, i).routine]) {
+            g_array_append_val(arcs, i);
+        }
+    }
+    return arcs;
+}
+
 /* Sets `most`, by routine, to the greatest sum on any stretch of a path; by Bellman and Ford. */
 static void find_longest(const Survey *survey, Tally tally, Number *most) {
     g_autofree Number *sums = g_new0(Number, survey->stances->len);
+    g_autoptr(GArray) arcs = arcs_that_matter(survey, tally.bookings);
     bool has_risen = true;
     for (unsigned sweep = 0; has_risen && sweep < MAX_SWEEPS; sweep++) {
         has_risen = false;
         guint next = 0;
-        for (uint32_t i = 0; i < survey->arcs->len; i++) {
-            Arc arc = g_array_index(survey->arcs, Arc, i);
-            Number sum = sums[arc.from] + weight(tally, &next, i);
+        for (guint i = 0; i < arcs->len; i++) {
+            uint32_t number = g_array_index(arcs, uint32_t, i);
+            Arc arc = g_array_index(survey->arcs, Arc, number);
+            Number sum = sums[arc.from] + weight(tally, &next, number);
             if (sum > sums[arc.to]) {
                 sums[arc.to] = sum;
-                RoutineId routine = routine_of(survey, arc.to);
-                most[routine] = MAX(most[routine], bounded(sum));
+                most[arc.routine] = MAX(most[arc.routine], bounded(sum));
                 has_risen = true;
             }
         }
-        facts_work += survey->arcs->len / 64;
+        facts_work += arcs->len / 64;
     }
     for (RoutineId id = 0; has_risen && id < survey->model->program->routines->len; id++) {
         most[id] = UNBOUNDED;
