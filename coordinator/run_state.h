@@ -78,6 +78,15 @@ void run_start_next_turn(Run *run);
 
 void run_note_setback(Run *run, const char *strategy, const char *reason);
 
+/* Whether the program is still to be prepared, or a claim to be judged. */
+bool run_needs_clerk(const Run *run);
+
+/* Appoints a clerk if there is none, and hands it the claim if there is one. */
+void run_consult_clerk(Run *run);
+
+/* Takes a message from the clerk's worker. */
+void run_hear_clerk(Run *run, const Message *message);
+
 /* A search has proved the program (`schedule` is NULL) or refuted it. Takes over `winner`. */
 void run_take_verdict(Run *run, json_t *winner, json_t *schedule);
 
