@@ -84,8 +84,10 @@ static GStrv command_line(const Task *task, const char *path, bool has_appendix,
         g_autofree char *place = g_strconcat(g_path_is_absolute(path) ? "" : "./", folder, NULL);
         g_strv_builder_add_many(command, "-iquote", place, NULL);
     }
-    /* It promises only to acquire, but clang makes it seq_cst. */
+    /* clang makes these stronger than they promise to be: acquire, and seq_cst. */
     if (!task->assumes_sequential_consistency) {
+        g_strv_builder_add_many(command, "-U__ATOMIC_CONSUME",
+                                "-D__ATOMIC_CONSUME=__ATOMIC_RELAXED", NULL);
         g_strv_builder_add(command, "-D__sync_lock_test_and_set(cell,value,...)=__atomic_exchange_"
                                     "n(cell,value,__ATOMIC_ACQUIRE)");
     }

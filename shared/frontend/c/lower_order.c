@@ -35,10 +35,27 @@ static void note_strength(Lowering *lowering, const Op *access, RegionId region)
     order->least = MAX(order->least, access->strength);
 }
 
-/* A call that fails, or only looks, learns of another thread's step without synchronising. */
-static bool peeks(const Op *op) {
-    return op->kind == OP_LOAD && op->is_library_state && op->model != NULL &&
-           g_regex_match_simple("try|timed|getvalue", op->model, 0, 0);
+/* A call that fails, only looks, or cancels lets one thread learn of another's step without
+ * synchronising. A wait for a condition takes its mutex again even if it fails. */
+static bool has_peeks(const Flat *flat) {
+    for (uint32_t i = 0; i < flat->ops->len; i++) {
+        const Op *op = flat_op(flat, i);
+        if (op->kind == OP_LOAD && op->is_library_state && op->model != NULL &&
+            g_regex_match_simple("_try|timed.*lock|sem_timed|getvalue|pthread_cancel", op->model, 0,
+                                 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Position first_weak_access(const Lowering *lowering) {
+    for (RegionId id = 0; id < lowering->regions.all->len; id++) {
+        if (lowering->orders.regions[id].least != STRENGTH_FULL) {
+            return lowering->orders.regions[id].position;
+        }
+    }
+    return (Position){0};
 }
 
 static bool is_one_cell(const Lowering *lowering, RegionId id) {
@@ -48,17 +65,12 @@ static bool is_one_cell(const Lowering *lowering, RegionId id) {
 }
 
 static RegionId find_signal(const Lowering *lowering) {
-    const Flat *flat = lowering->flat;
     RegionId signal = NO_ID;
     for (RegionId id = 0; id < lowering->regions.all->len && signal == NO_ID; id++) {
         const RegionOrder *order = &lowering->orders.regions[id];
         signal = order->least == STRENGTH_PAIRS && is_one_cell(lowering, id) ? id : NO_ID;
     }
-    bool is_allowed =
-        signal != NO_ID && is_asked(lowering, PROPERTY_NO_DATA_RACE) && !flat->has_sections;
-    for (uint32_t i = 0; i < flat->ops->len && is_allowed; i++) {
-        is_allowed = !peeks(flat_op(flat, i));
-    }
+    bool is_allowed = is_asked(lowering, PROPERTY_NO_DATA_RACE) && !lowering->flat->has_sections;
     return is_allowed ? signal : NO_ID;
 }
 
@@ -80,6 +92,11 @@ void survey_orders(Lowering *lowering) {
         if ((op->kind == OP_LOAD || op->kind == OP_STORE) && op->is_atomic && !op->is_poll) {
             visit_regions(lowering, op, note_strength);
         }
+    }
+    if (has_peeks(flat)) {
+        lowering->program->weak_order = first_weak_access(lowering);
+        g_clear_pointer(&orders->regions, g_free);
+        return;
     }
     orders->signal = find_signal(lowering);
     orders->count = new_ghost(lowering, "announcements", 0, NUMBER_MAX);

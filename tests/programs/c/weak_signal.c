@@ -2,6 +2,7 @@
 // expect: TRUE with -DSEND=release -DRECEIVE=acquire
 // expect: UNKNOWN(unsupported with -DSEND=relaxed -DRECEIVE=acquire
 // expect: UNKNOWN(unsupported with -DSEND=release -DRECEIVE=relaxed
+// expect: UNKNOWN(unsupported with -DSEND=release -DRECEIVE=consume
 // expect: UNKNOWN(unsupported with -DSEND=seq_cst -DRECEIVE=relaxed
 // expect: UNKNOWN(unsupported with -DSEND=release -DRECEIVE=acquire -DANSWERS
 // expect: UNKNOWN(unsupported with -DSEND=release -DRECEIVE=acquire --property unreach-call
