@@ -64,6 +64,7 @@ static bool is_only_dereferenced(LLVMValueRef pointer) {
 typedef enum {
     ARRAY_WHOLE,    /* an object of its own, or not known to be a member */
     ARRAY_MEMBER,   /* of a structure, and as long as it is declared */
+    ARRAY_DOUBTFUL, /* either: what follows it may be a member or padding */
     ARRAY_FLEXIBLE, /* it goes on to the end of its object */
 } ArrayKind;
 
@@ -91,9 +92,25 @@ static bool may_end_a_block(LLVMValueRef pointer) {
     return !is_element && !LLVMIsAAllocaInst(pointer) && !LLVMIsAGlobalVariable(pointer);
 }
 
+/* LLVM shows the padding at a structure's end as one more member, of bytes. */
+static bool may_precede_padding(LLVMValueRef pointer) {
+    LLVMTypeRef outer = LLVMGetGEPSourceElementType(pointer);
+    unsigned next = (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(pointer, 2)) + 1;
+    if (next + 1 != LLVMCountStructElementTypes(outer)) {
+        return false;
+    }
+    LLVMTypeRef last = LLVMStructGetTypeAtIndex(outer, next);
+    last = LLVMGetTypeKind(last) == LLVMArrayTypeKind ? LLVMGetElementType(last) : last;
+    return last == LLVMInt8TypeInContext(LLVMGetTypeContext(last)) &&
+           may_end_a_block(LLVMGetOperand(pointer, 0));
+}
+
 /* Older programs declare a flexible member with one element. */
 static ArrayKind kind_of_array(const Importer *importer, LLVMValueRef base, int64_t count,
                                int64_t size) {
+    if (is_member_pointer(base) && count == 1 && may_precede_padding(base)) {
+        return ARRAY_DOUBTFUL;
+    }
     if (is_member_pointer(base)) {
         return size == 0 || (count == 1 && may_end_a_block(base)) ? ARRAY_FLEXIBLE : ARRAY_MEMBER;
     }
@@ -113,6 +130,7 @@ static int64_t index_limit(const Importer *importer, LLVMValueRef pointer, Index
     }
     LLVMValueRef base = LLVMGetOperand(pointer, 0);
     switch (kind_of_array(importer, base, index.count, index.count * index.scale)) {
+    case ARRAY_DOUBTFUL:
     case ARRAY_MEMBER:
         return index.count + ((index.scale <= MAX_SCALAR_BYTES || is_last_member(base)) &&
                               !is_only_dereferenced(pointer));
@@ -151,8 +169,10 @@ static RegisterId emit_index(Importer *importer, LLVMValueRef pointer, RegisterI
     RegisterId value = index_value(importer, index.value);
     int64_t limit = index_limit(importer, pointer, index);
     if (limit > 0) {
+        bool is_doubtful = kind_of_array(importer, LLVMGetOperand(pointer, 0), index.count,
+                                         index.count * index.scale) == ARRAY_DOUBTFUL;
         check_index(importer, value, index_constant(importer, limit),
-                    is_only_dereferenced(pointer));
+                    !is_doubtful && is_only_dereferenced(pointer));
     }
     return emit_value(
         importer, width,
@@ -183,8 +203,9 @@ static void check_index_of_fixed_array(Importer *importer, LLVMValueRef address)
     }
     ArrayKind kind = kind_of_array(importer, base, count, size);
     if (kind == ARRAY_WHOLE ? may_be_part(importer, base, count, size)
-                            : kind == ARRAY_MEMBER && is_constant) {
-        check_index(importer, index_value(importer, index), index_constant(importer, count), true);
+                            : kind != ARRAY_FLEXIBLE && is_constant) {
+        check_index(importer, index_value(importer, index), index_constant(importer, count),
+                    kind != ARRAY_DOUBTFUL);
     }
 }
 

@@ -116,6 +116,25 @@ static void import_byte_swap(Importer *importer, LLVMValueRef call) {
     define(importer, call, swapped);
 }
 
+/* llvm.fshl and llvm.fshr, which clang makes of rotations. The shift by 1 avoids one by the width.
+ */
+static void import_funnel_shift(Importer *importer, LLVMValueRef call) {
+    bool is_left = g_str_has_prefix(symbol_name(LLVMGetCalledValue(call)), "llvm.fshl");
+    Operator along = is_left ? OPERATOR_SHIFT_LEFT : OPERATOR_SHIFT_RIGHT;
+    Operator against = is_left ? OPERATOR_SHIFT_RIGHT : OPERATOR_SHIFT_LEFT;
+    RegisterId kept = operand(importer, call, !is_left);
+    RegisterId last = like(importer, kept, flat_width(importer->flat, kept) - 1);
+    RegisterId amount =
+        emit_compute(importer, OPERATOR_AND, false, operand(importer, call, 2), last);
+    RegisterId entering = emit_compute(importer, against, false, operand(importer, call, is_left),
+                                       like(importer, kept, 1));
+    entering = emit_compute(importer, against, false, entering,
+                            emit_compute(importer, OPERATOR_SUBTRACT, false, last, amount));
+    define(importer, call,
+           emit_compute(importer, OPERATOR_ADD, false,
+                        emit_compute(importer, along, false, kept, amount), entering));
+}
+
 static void import_absolute(Importer *importer, LLVMValueRef call) {
     RegisterId value = operand(importer, call, 0);
     RegisterId zero = like(importer, value, 0);
@@ -215,6 +234,9 @@ static const struct {
     {"ctlz.i", import_zero_count},
     {"cttz.i", import_zero_count},
     {"bswap.i", import_byte_swap},
+    {"fshl.i", import_funnel_shift},
+    {"fshr.i", import_funnel_shift},
+    {"objectsize", import_guess},
     {"abs.i", import_absolute},
     {"is.fpclass", import_guess},
     {"readcyclecounter", import_guess},

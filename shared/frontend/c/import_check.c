@@ -1,4 +1,4 @@
-/* The checks of signed arithmetic that clang's sanitizer puts in. */
+/* The checks of arithmetic that clang's sanitizer puts in, and those that it leaves out. */
 #include "shared/frontend/c/importer.h"
 
 /* The operands of the handler for shifts, and the fields of what the first one points to. */
@@ -68,5 +68,49 @@ void import_check(Importer *importer, LLVMValueRef branch) {
                             .a = fits,
                             .property = PROPERTY_NO_OVERFLOW,
                             .text = "signed integer overflow"});
+    }
+}
+
+static bool is_named(LLVMValueRef value, const char *prefix) {
+    return g_str_has_prefix(symbol_name(value), prefix);
+}
+
+/* C makes an unsigned bit-field of 31 bits an int before it adds 1, but clang does not. */
+static bool increments_widest_field(LLVMValueRef sum) {
+    LLVMValueRef field = LLVMGetOperand(sum, 0);
+    field = LLVMIsATruncInst(field) ? LLVMGetOperand(field, 0) : field;
+    if (!is_named(sum, "inc") || !LLVMIsABinaryOperator(field) || !is_named(field, "bf.") ||
+        LLVMGetIntTypeWidth(LLVMTypeOf(sum)) != 32) {
+        return false;
+    }
+    LLVMValueRef amount = LLVMIsAConstantInt(LLVMGetOperand(field, 1));
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(field);
+    return amount != NULL && (opcode == LLVMAnd || opcode == LLVMLShr) &&
+           LLVMConstIntGetZExtValue(amount) ==
+               (opcode == LLVMAnd ? INT32_MAX : LLVMGetIntTypeWidth(LLVMTypeOf(field)) - 31);
+}
+
+bool is_signed_arithmetic(Importer *importer, LLVMValueRef expression) {
+    static const char *const COMPLEX_PARTS[] = {"add.r", "sub.r", "mul.r", "neg.r"};
+    if (!LLVMIsAInstruction(expression)) {
+        return false;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(COMPLEX_PARTS); i++) {
+        if (is_named(expression, COMPLEX_PARTS[i]) &&
+            (importer->flat->properties & PROPERTY_NO_OVERFLOW)) {
+            emit_unsupported(importer, "arithmetic on complex integers");
+        }
+    }
+    return LLVMGetNSW(expression) || increments_widest_field(expression);
+}
+
+void check_narrowed_index(Importer *importer, LLVMValueRef truncation, RegisterId narrow) {
+    if ((importer->flat->properties & PROPERTY_VALID_DEREF) &&
+        (is_named(truncation, "idxprom") || is_named(truncation, "idx.ext"))) {
+        RegisterId wide = operand(importer, truncation, 0);
+        RegisterId restored = emit_resize(importer, narrow, flat_width(importer->flat, wide), true);
+        emit(importer, (Op){.kind = OP_SUPPORTED_IF,
+                            .a = emit_compute(importer, OPERATOR_EQUAL, false, wide, restored),
+                            .text = "an index that does not fit in a pointer"});
     }
 }

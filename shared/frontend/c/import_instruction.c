@@ -24,8 +24,7 @@ static RegisterId binary(Importer *importer, LLVMValueRef expression, Operator o
 }
 
 static RegisterId ring(Importer *importer, LLVMValueRef expression, Operator operation) {
-    return binary(importer, expression, operation,
-                  LLVMIsAInstruction(expression) && LLVMGetNSW(expression));
+    return binary(importer, expression, operation, is_signed_arithmetic(importer, expression));
 }
 
 /* On an atomic, INT_MIN / -1 wraps: a division by -1 becomes one of the negative by 1. */
@@ -45,15 +44,20 @@ static RegisterId signed_division(Importer *importer, LLVMValueRef expression, O
     return emit_compute(importer, operation, true, left, right);
 }
 
+static RegisterId truncation(Importer *importer, LLVMValueRef expression, unsigned width) {
+    RegisterId value = operand(importer, expression, 0);
+    if (narrows_to_atomic_bool(expression)) {
+        value = emit_not(importer, emit_not(importer, value));
+    }
+    value = emit_resize(importer, value, width, false);
+    check_narrowed_index(importer, expression, value);
+    return value;
+}
+
 RegisterId import_expression(Importer *importer, LLVMValueRef expression, LLVMOpcode opcode) {
     unsigned width = type_width(importer, LLVMTypeOf(expression));
     if (LLVMGetTypeKind(LLVMTypeOf(expression)) == LLVMVectorTypeKind && opcode != LLVMBitCast) {
         return 0;
-    }
-    if (narrows_to_atomic_bool(expression)) {
-        return emit_resize(importer,
-                           emit_not(importer, emit_not(importer, operand(importer, expression, 0))),
-                           width, false);
     }
     switch (opcode) {
     case LLVMAdd: return ring(importer, expression, OPERATOR_ADD);
@@ -73,7 +77,7 @@ RegisterId import_expression(Importer *importer, LLVMValueRef expression, LLVMOp
     case LLVMXor: return binary(importer, expression, OPERATOR_XOR, false);
     case LLVMICmp: return import_comparison(importer, expression);
     case LLVMGetElementPtr: return import_address(importer, expression);
-    case LLVMTrunc:
+    case LLVMTrunc: return truncation(importer, expression, width);
     case LLVMZExt:
     case LLVMSExt:
     case LLVMPtrToInt:

@@ -204,9 +204,12 @@ void bar_kept_temporary(Importer *importer, LLVMValueRef stored);
 /* import_const.c: whether the instruction is a write that gives a const variable its value. */
 bool initialises(Importer *importer, LLVMValueRef instruction);
 
-/* import_check.c: the branches that clang's sanitizer adds. */
+/* import_check.c: the branches that clang's sanitizer adds, and some that it does not. */
 bool is_check(LLVMValueRef instruction);
 void import_check(Importer *importer, LLVMValueRef branch);
+/* Of a sum, a difference or a product. May end the block. */
+bool is_signed_arithmetic(Importer *importer, LLVMValueRef expression);
+void check_narrowed_index(Importer *importer, LLVMValueRef truncation, RegisterId narrow);
 
 /* import_warning.c: what clang has warned of and left no check for. These end the block if it
  * concerns the program's start, the function that is entered, or the variable. */

@@ -268,6 +268,21 @@ static void bar_outgrown(Lowering *lowering, const Place *place, Term guard, uns
     }
 }
 
+/* The pieces that remain of a pointer would seem to keep its block reachable. */
+static void bar_torn_pointer(Lowering *lowering, const Place *place, Term guard, unsigned width) {
+    const Region *region = region_at(&lowering->regions, place->region);
+    if (lowering->op->text != NULL && width < lowering->flat->pointer_width &&
+        may_hold_block(lowering, &region->targets)) {
+        Term old = object_of(read_cell(lowering, piece_at(lowering, place, 0)));
+        Term is_replaced =
+            term_not(term_equal(old, object_of(value_of(lowering, lowering->op->b))));
+        add_failure(
+            lowering, 0,
+            term_and(term_and(guard, is_replaced), is_live_block(lowering, &region->targets, old)),
+            "overwriting part of a pointer to a block");
+    }
+}
+
 /* A temporary that fits what any of the places holds. */
 static Value new_result(Lowering *lowering, const GArray *places) {
     unsigned width = flat_width(lowering->flat, lowering->op->result);
@@ -298,6 +313,7 @@ static void access_place(Lowering *lowering, const Place *place, bool is_only, L
         }
     } else {
         check_order(lowering, place->region, address, term_and(guard, defined), NULL);
+        bar_torn_pointer(lowering, place, term_and(guard, defined), width);
         bar_outgrown(lowering, place, term_and(guard, defined), width);
         note_value(lowering, value_of(lowering, op->b), width, op->reading);
         write_place(lowering, place, value_of(lowering, op->b));

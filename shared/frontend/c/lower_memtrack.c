@@ -42,10 +42,10 @@ typedef struct {
     GPtrArray *variables;   /* the holders that are no temporaries */
 } Tracker;
 
-static Term is_live_block(Lowering *lowering, const Holder *holder, Term object) {
+Term is_live_block(Lowering *lowering, const Targets *targets, Term object) {
     Term is_live = term_false();
-    for (unsigned i = 0; i < holder->targets->count; i = targets_next_site(holder->targets, i)) {
-        SiteId site = holder->targets->items[i].site;
+    for (unsigned i = 0; i < targets->count; i = targets_next_site(targets, i)) {
+        SiteId site = targets->items[i].site;
         const Family *family = objects_family(&lowering->objects, site);
         if (family->has_heap) {
             Term is_here =
@@ -84,9 +84,9 @@ static Term may_lose_block(const Tracker *tracker, const Holder *dying, Location
         return term_true();
     }
     g_autoptr(GPtrArray) conditions = g_ptr_array_new();
-    g_ptr_array_add(
-        conditions,
-        (void *)is_live_block(lowering, dying, program_term(lowering->program, dying->variable)));
+    g_ptr_array_add(conditions,
+                    (void *)is_live_block(lowering, dying->targets,
+                                          program_term(lowering->program, dying->variable)));
     uint32_t count = 0;
     const VariableId *live = liveness_at(tracker->liveness, at, &count);
     for (uint32_t i = 0; i < count; i++) {

@@ -252,6 +252,8 @@ void complete_frame_moves(Lowering *lowering);
 /* lower_memtrack.c */
 void add_holder(Lowering *lowering, Holder holder);
 bool may_hold_block(const Lowering *lowering, const Targets *targets);
+/* False only if the object, which is among the targets or 0, is no live block. */
+Term is_live_block(Lowering *lowering, const Targets *targets, Term object);
 /* The next step overwrites a pointer to `object`, or many pointers at once if that is NULL. */
 void drop_pointer(Lowering *lowering, Term object, const Targets *targets);
 void complete_memtrack(Lowering *lowering);

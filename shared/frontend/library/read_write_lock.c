@@ -6,7 +6,31 @@ typedef struct {
     int readers;
 } Lock;
 
-static int acquire(Lock *lock, bool writes, bool waits) {
+/* Taking a lock that the thread is writing under may deadlock or, as in glibc, fail. Where a
+ * deadlock is no failure, it would hide what follows; so there the thread knows two such locks. */
+#define KNOWS_OWN_LOCKS !__facet_asked(PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS)
+static _Thread_local const Lock *first_written, *second_written;
+static _Thread_local bool has_written_more;
+
+static void remember(const Lock *lock) {
+    if (first_written == NULL) {
+        first_written = lock;
+    } else if (second_written == NULL) {
+        second_written = lock;
+    } else {
+        has_written_more = true;
+    }
+}
+
+static void forget(const Lock *lock) {
+    if (first_written == lock) {
+        first_written = NULL;
+    } else if (second_written == lock) {
+        second_written = NULL;
+    }
+}
+
+static int take(Lock *lock, bool writes, bool waits) {
     __facet_begin();
     CHECK_ROOM((pthread_rwlock_t *)lock);
     if (__facet_asked(PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS) &&
@@ -30,6 +54,22 @@ static int acquire(Lock *lock, bool writes, bool waits) {
     }
     __facet_end();
     return waits || is_free ? 0 : EBUSY;
+}
+
+static int acquire(Lock *lock, bool writes, bool waits) {
+    if (KNOWS_OWN_LOCKS && waits) {
+        if (lock != NULL && (lock == first_written || lock == second_written)) {
+            return EDEADLK;
+        }
+        if (has_written_more) {
+            __facet_unsupported("waiting for a lock after writing under three at once");
+        }
+    }
+    int error = take(lock, writes, waits);
+    if (KNOWS_OWN_LOCKS && writes && error == 0) {
+        remember(lock);
+    }
+    return error;
 }
 
 int pthread_rwlock_rdlock(pthread_rwlock_t *lock) { return acquire((Lock *)lock, false, true); }
@@ -58,6 +98,9 @@ static void release(Lock *lock) {
 
 int pthread_rwlock_unlock(pthread_rwlock_t *lock) {
     release((Lock *)lock);
+    if (KNOWS_OWN_LOCKS) {
+        forget((Lock *)lock);
+    }
     return 0;
 }
 

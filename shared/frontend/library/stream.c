@@ -125,18 +125,20 @@ void clearerr(Stream *stream) {
 }
 
 /* What is read again is the same as before, which is not modelled. */
-void rewind(Stream *stream) {
+static void step_back(Stream *stream) {
     clearerr(stream);
     __facet_begin();
     stream->is_guessed = true;
     __facet_end();
 }
 
+void rewind(Stream *stream) { step_back(stream); }
+
 int ungetc(int character, Stream *stream) {
     if (character == END_OF_FILE) {
         return END_OF_FILE;
     }
-    rewind(stream);
+    step_back(stream);
     return (unsigned char)character;
 }
 

@@ -161,7 +161,12 @@ char *strtok_r(char *text, const char *separators, char **rest) {
 /* All threads share `rest`, so calls from two of them race, as they really do. */
 char *strtok(char *text, const char *separators) {
     static char *rest;
-    return next_token(text, separators, &rest);
+    char *token = next_token(text, separators, &rest);
+    /* At its end, the text can no longer be reached this way. */
+    if (__facet_asked(PROPERTY_VALID_MEMTRACK) && *rest == '\0') {
+        rest = "";
+    }
+    return token;
 }
 
 /* glibc's wording for the errors that the models report; any other text is not modelled. */
