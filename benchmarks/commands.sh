@@ -18,10 +18,10 @@ alone() {
   esac
 }
 
-# Without the private cluster's choice of network.
+# Without the private cluster's choice of network, and without mpirun's pause after a FALSE.
 under_mpirun() (
   unset "${!OMPI_MCA_@}"
-  launch "$WORKERS" "$@"
+  OMPI_MCA_odls_base_sigkill_timeout=0 launch "$WORKERS" "$@"
 )
 
 under_srun() { srun --mpi=pmix --nodes 2 --ntasks "$WORKERS" "$FACET" "$@"; }

@@ -68,13 +68,10 @@ static Groups steps_by_target(const Program *program) {
     return group_pairs(pairs, program->locations->len);
 }
 
-static Groups roles_by_routine(const Program *program, bool with_roles) {
+static Groups locations_by_routine(const Program *program) {
     GArray *pairs = pairs_new();
-    for (VariableId id = 0; with_roles && id < program->variables->len; id++) {
-        const Variable *variable = program_variable(program, id);
-        if (variable->kind == VARIABLE_LOCAL && variable->role != ROLE_NONE) {
-            add_pair(pairs, variable->routine, id);
-        }
+    for (LocationId id = 0; id < program->locations->len; id++) {
+        add_pair(pairs, program_location(program, id)->routine, id);
     }
     return group_pairs(pairs, program->routines->len);
 }
@@ -85,23 +82,19 @@ static void add_uses(GArray *pairs, const VariableId *variables, uint32_t count,
     }
 }
 
-static Groups uses_by_variable(const Program *program, bool with_roles) {
+static Groups uses_by_variable(const Program *program) {
     GArray *pairs = pairs_new();
     for (StepId id = 0; id < program->steps->len; id++) {
         const Step *step = program_step(program, id);
         add_uses(pairs, step->reads, step->read_count, step->from);
     }
-    Groups roles = roles_by_routine(program, with_roles);
     for (LocationId id = 0; id < program->locations->len; id++) {
         const Location *location = program_location(program, id);
         const Routine *routine = program_routine(program, location->routine);
         if (location->kind == LOCATION_FINISHED) {
             add_uses(pairs, routine->results, routine->result_count, id);
         }
-        const uint32_t *start = &roles.start[location->routine];
-        add_uses(pairs, &roles.values[start[0]], start[1] - start[0], id);
     }
-    groups_free(roles);
     return group_pairs(pairs, program->variables->len);
 }
 
@@ -110,6 +103,7 @@ typedef struct {
     Groups arrivals;
     VariableId *last_live; /* by location: 1 + the last local found live there */
     GArray *live;          /* Pair of location and local; its tail is the queue of the search */
+    bool is_rough;
 } Spread;
 
 static void make_live(Spread *spread, LocationId location, VariableId local) {
@@ -119,11 +113,11 @@ static void make_live(Spread *spread, LocationId location, VariableId local) {
     }
 }
 
-/* False, and no pairs, if the local is live too widely. */
-static bool spread_local(Spread *spread, const Groups *uses, VariableId local, bool is_rough) {
+/* Its uses are the group `key`. False, and no pairs, if the local is live too widely. */
+static bool spread_local(Spread *spread, VariableId local, const Groups *uses, uint32_t key) {
     guint first = spread->live->len;
-    guint end = is_rough && first >= ROUGH_PAIRS ? first + ROUGH_SPAN : G_MAXUINT;
-    for (uint32_t i = uses->start[local]; i < uses->start[local + 1]; i++) {
+    guint end = spread->is_rough && first >= ROUGH_PAIRS ? first + ROUGH_SPAN : G_MAXUINT;
+    for (uint32_t i = uses->start[key]; i < uses->start[key + 1] && spread->live->len <= end; i++) {
         make_live(spread, uses->values[i], local);
     }
     for (guint next = first; next < spread->live->len && next < end; next++) {
@@ -148,14 +142,20 @@ static Liveness *find_live(const Program *program, bool with_roles, bool is_roug
     liveness->is_everywhere = g_new0(bool, program->variables->len);
     liveness->variable_count = program->variables->len;
     g_autofree VariableId *last_live = g_new0(VariableId, program->locations->len);
-    Spread spread = {program, steps_by_target(program), last_live, pairs_new()};
-    Groups uses = uses_by_variable(program, with_roles);
+    Spread spread = {program, steps_by_target(program), last_live, pairs_new(), is_rough};
+    Groups uses = uses_by_variable(program);
+    Groups everywhere = locations_by_routine(program);
     for (VariableId id = 0; id < program->variables->len; id++) {
-        if (program_variable(program, id)->kind == VARIABLE_LOCAL) {
-            liveness->is_everywhere[id] = !spread_local(&spread, &uses, id, is_rough);
+        const Variable *variable = program_variable(program, id);
+        if (variable->kind == VARIABLE_LOCAL) {
+            bool is_listed = with_roles && variable->role != ROLE_NONE
+                                 ? spread_local(&spread, id, &everywhere, variable->routine)
+                                 : spread_local(&spread, id, &uses, id);
+            liveness->is_everywhere[id] = !is_listed;
         }
     }
     groups_free(uses);
+    groups_free(everywhere);
     groups_free(spread.arrivals);
     liveness->locals = group_pairs(spread.live, program->locations->len);
     return liveness;
