@@ -41,7 +41,7 @@ static const char *const FINAL_FLAGS[] = {
     "-fno-sanitize-recover=all",
     /* The only sign of undefined behaviour that it leaves no check for. */
     "-Wno-everything", "-Winteger-overflow", "-Wshift-overflow", "-Wshift-sign-overflow",
-    "-Wunsequenced", "-Wsource-uses-openmp",
+    "-Wshift-negative-value", "-Wunsequenced", "-Wsource-uses-openmp",
     /* A returned structure is a copy, and the callee's variable ends. */
     "-fno-elide-constructors",
     /* Makes clang say where each local's lifetime begins and ends. */
@@ -199,18 +199,26 @@ static void report_failure(const char *path, int messages, GError **error) {
     }
 }
 
+static WarningKind kind_of_warning(const char *name) {
+    if (g_str_has_suffix(name, "-overflow")) {
+        return WARNING_OVERFLOW;
+    }
+    if (g_str_has_suffix(name, "-value")) {
+        return WARNING_SILENT_OVERFLOW;
+    }
+    return g_str_has_suffix(name, "-openmp") ? WARNING_OPENMP : WARNING_UNSEQUENCED;
+}
+
 static void read_warnings(int messages, GArray *warnings) {
     g_autofree char *text = text_of(messages);
-    g_autoptr(GRegex) pattern =
-        g_regex_new("^(.*):(\\d+):(\\d+): warning: .*\\[-W(.*-overflow|unsequenced|.*-openmp)\\]$",
-                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "^(.*):(\\d+):(\\d+): warning: .*\\[-W(.*-overflow|.*-value|unsequenced|.*-openmp)\\]$",
+        G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
-        Warning warning = {g_str_equal(parts[4], "unsequenced")   ? WARNING_UNSEQUENCED
-                           : g_str_has_suffix(parts[4], "openmp") ? WARNING_OPENMP
-                                                                  : WARNING_OVERFLOW,
+        Warning warning = {kind_of_warning(parts[4]),
                            {g_intern_string(parts[1]),
                             (uint32_t)g_ascii_strtoull(parts[2], NULL, 10),
                             (uint32_t)g_ascii_strtoull(parts[3], NULL, 10)}};

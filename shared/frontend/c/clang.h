@@ -3,7 +3,12 @@
 
 #include "shared/frontend/translate.h"
 
-typedef enum { WARNING_OVERFLOW, WARNING_UNSEQUENCED, WARNING_OPENMP } WarningKind;
+typedef enum {
+    WARNING_OVERFLOW,
+    WARNING_SILENT_OVERFLOW, /* only a reason to look: see Outline */
+    WARNING_UNSEQUENCED,
+    WARNING_OPENMP
+} WarningKind;
 
 typedef struct {
     WarningKind kind;

@@ -4,6 +4,7 @@
 
 static const char *const DOUBTS[] = {
     [WARNING_OVERFLOW] = "a constant that overflows if it is evaluated",
+    [WARNING_SILENT_OVERFLOW] = "a constant that may overflow",
     [WARNING_UNSEQUENCED] = "a variable that is changed and used again in no fixed order",
     [WARNING_OPENMP] = "OpenMP",
 };
@@ -20,7 +21,7 @@ static bool has_check_at(LLVMValueRef function, Position position) {
 }
 
 static bool needs_placing(const Importer *importer, const Warning *warning) {
-    if (warning->kind != WARNING_OVERFLOW) {
+    if (warning->kind != WARNING_OVERFLOW && warning->kind != WARNING_SILENT_OVERFLOW) {
         return true;
     }
     bool is_checked = (importer->flat->properties & PROPERTY_NO_OVERFLOW) == 0;
@@ -53,24 +54,37 @@ static void emit_warning(Importer *importer, const PlacedWarning *placed) {
     importer->at.position = position;
 }
 
+static void place(Importer *importer, const Outline *outline, Warning warning) {
+    PlacedWarning placed = {warning, outline_around(outline, warning.position, true),
+                            outline_around(outline, warning.position, false)};
+    if (placed.variable != NULL && placed.variable->kind == DECLARED_UNUSED) {
+        return;
+    }
+    if (placed.function == NULL) {
+        emit_warning(importer, &placed);
+    } else {
+        g_array_append_val(importer->warnings, placed);
+    }
+}
+
 void import_warnings_of_start(Importer *importer) {
     const GArray *warnings = importer->module->warnings;
+    const Outline *outline = NULL;
     for (unsigned i = 0; i < warnings->len && importer->is_open; i++) {
-        PlacedWarning placed = {.warning = g_array_index(warnings, Warning, i)};
-        const Outline *outline =
-            needs_placing(importer, &placed.warning) ? outline_of(importer) : NULL;
-        if (outline == NULL) {
+        Warning warning = g_array_index(warnings, Warning, i);
+        if (!needs_placing(importer, &warning)) {
             continue;
         }
-        placed.function = outline_around(outline, placed.warning.position, true);
-        placed.variable = outline_around(outline, placed.warning.position, false);
-        if (placed.variable != NULL && placed.variable->kind == DECLARED_UNUSED) {
-            continue;
+        outline = outline_of(importer);
+        if (outline != NULL && warning.kind != WARNING_SILENT_OVERFLOW) {
+            place(importer, outline, warning);
         }
-        if (placed.function == NULL) {
-            emit_warning(importer, &placed);
-        } else {
-            g_array_append_val(importer->warnings, placed);
+    }
+    if (outline != NULL && (importer->flat->properties & PROPERTY_NO_OVERFLOW)) {
+        for (unsigned i = 0; i < outline->silent_overflows->len; i++) {
+            place(importer, outline,
+                  (Warning){WARNING_SILENT_OVERFLOW,
+                            g_array_index(outline->silent_overflows, Position, i)});
         }
     }
 }

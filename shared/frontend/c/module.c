@@ -41,6 +41,16 @@ static bool link_in(Module *module, LLVMModuleRef part) {
     return !LLVMLinkModules2(module->module, part);
 }
 
+/* clang has no warning for INT_MIN / -1 in an initialiser. */
+static bool seems_to_divide_by_minus_one(const char *text) {
+    for (const char *at = strpbrk(text, "/%"); at != NULL; at = strpbrk(at + 1, "/%")) {
+        if (g_str_has_prefix(at + 1 + strspn(at + 1, " \t\r\n("), "-1")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool add_file(Module *module, const Task *task, const char *path, GStrv flags,
                      GError **error) {
     g_autofree char *text = text_file_read(path, error); /* refuses what is no source file */
@@ -51,6 +61,9 @@ static bool add_file(Module *module, const Task *task, const char *path, GStrv f
                                                         &module->exiting_clang, error);
     if (bitcode == NULL) {
         return false;
+    }
+    if (seems_to_divide_by_minus_one(text)) {
+        g_array_append_val(module->warnings, ((Warning){.kind = WARNING_SILENT_OVERFLOW}));
     }
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange((const char *)bitcode->data,
                                                                        bitcode->len, path, false);

@@ -72,6 +72,67 @@ static bool is_choice(const json_t *node) {
            g_strv_contains(CHOICES, text_at(node, "opcode"));
 }
 
+static const json_t *child(const json_t *node, size_t index) {
+    return json_array_get(json_object_get(node, "inner"), index);
+}
+
+static const json_t *bare(const json_t *node) {
+    while (g_str_equal(text_at(node, "kind"), "ParenExpr") ||
+           g_str_equal(text_at(node, "kind"), "ImplicitCastExpr")) {
+        node = child(node, 0);
+    }
+    return node;
+}
+
+/* For a literal of an int's size, perhaps after - or ~. */
+static bool read_literal(const json_t *node, gint64 *value) {
+    const char *sign = text_at(bare(node), "opcode");
+    bool is_negated = g_str_equal(text_at(bare(node), "kind"), "UnaryOperator") &&
+                      (sign[0] == '-' || sign[0] == '~');
+    node = bare(is_negated ? child(bare(node), 0) : node);
+    if (!g_str_equal(text_at(node, "kind"), "IntegerLiteral") ||
+        !g_ascii_string_to_signed(text_at(node, "value"), 10, 0, INT32_MAX, value, NULL)) {
+        return false;
+    }
+    *value = is_negated ? -*value - (sign[0] == '~') : *value;
+    return true;
+}
+
+static bool mentions(const json_t *node, bool (*is_sought)(const json_t *)) {
+    bool is_found = is_sought(node);
+    for (size_t i = 0; !is_found && child(node, i) != NULL; i++) {
+        is_found = mentions(child(node, i), is_sought);
+    }
+    return is_found;
+}
+
+static bool is_variable(const json_t *node) {
+    return g_str_has_suffix(text_at(json_object_get(node, "referencedDecl"), "kind"), "VarDecl");
+}
+
+static bool is_negation(const json_t *node) {
+    return g_str_equal(text_at(node, "opcode"), "-") || g_str_equal(text_at(node, "opcode"), "~");
+}
+
+static bool may_overflow_silently(const json_t *node) {
+    const char *operation = text_at(node, "opcode");
+    bool is_shift = g_str_equal(operation, "<<");
+    if ((!is_shift && !g_str_equal(operation, "/") && !g_str_equal(operation, "%")) ||
+        g_str_has_prefix(text_at(json_object_get(node, "type"), "qualType"), "unsigned") ||
+        !mentions(child(node, 0), is_negation) || mentions(node, is_variable)) {
+        return false;
+    }
+    gint64 left = 0;
+    gint64 right = 0;
+    bool knows_left = read_literal(child(node, 0), &left);
+    bool knows_right = read_literal(child(node, 1), &right);
+    if (is_shift) {
+        return !knows_left || !knows_right || right < 0 || right > 31 ||
+               left * (INT64_C(1) << right) < INT32_MIN;
+    }
+    return !knows_left && knows_right && right == -1;
+}
+
 static void read_node(Reader *reader, json_t *node, Context context) {
     const json_t *range = json_object_get(node, "range");
     Declaration declared = {.name = g_intern_string(text_at(node, "name")),
@@ -89,6 +150,9 @@ static void read_node(Reader *reader, json_t *node, Context context) {
         context.block = begin;
     } else if (context.variable != NULL) {
         context.variable->has_choice |= is_choice(node);
+        if (may_overflow_silently(node)) {
+            g_array_append_val(reader->outline->silent_overflows, begin);
+        }
     }
     const char *key = NULL;
     json_t *children = NULL;
@@ -101,7 +165,8 @@ static void read_node(Reader *reader, json_t *node, Context context) {
 
 Outline *outline_read(const Task *task) {
     Outline *outline = g_new(Outline, 1);
-    *outline = (Outline){g_ptr_array_new_with_free_func(g_free), true};
+    *outline = (Outline){g_ptr_array_new_with_free_func(g_free),
+                         g_array_new(false, false, sizeof(Position)), true};
     for (unsigned i = 0; i < task->files->len && outline->is_complete; i++) {
         g_autoptr(GByteArray) text = clang_syntax_tree(task, task->files->pdata[i]);
         json_t *tree = text == NULL
@@ -116,6 +181,7 @@ Outline *outline_read(const Task *task) {
 
 void outline_free(Outline *outline) {
     g_ptr_array_unref(outline->declarations);
+    g_array_unref(outline->silent_overflows);
     g_free(outline);
 }
 

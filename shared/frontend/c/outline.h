@@ -22,6 +22,9 @@ typedef struct Declaration {
 
 typedef struct {
     GPtrArray *declarations; /* Declaration, outer ones first */
+    /* Position: constant shifts of a negative number, and divisions by -1, that may overflow. clang
+     * folds them without saying whether they do. */
+    GArray *silent_overflows;
     bool is_complete;
 } Outline;
 

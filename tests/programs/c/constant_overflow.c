@@ -12,7 +12,16 @@
 // expect: FALSE(no-overflow) with -DCONDITION=number+(INT_MIN<<1)
 // expect: FALSE(no-overflow) with -DCONDITION=number+(1LL<<63) --data-model ILP32
 // expect: TRUE with -DCONDITION=bits<<(1<<2)
+// expect: UNKNOWN(unsupported with -DGLOBAL=INT_MIN<<1
+// expect: UNKNOWN(unsupported with -DGLOBAL=-3<<30
+// expect: TRUE with -DGLOBAL=~0<<4
+// expect: UNKNOWN(unsupported with -DDIVIDEND=INT_MIN
+// expect: TRUE with -DDIVIDEND=-4
 #include <limits.h>
+
+#ifdef DIVIDEND
+int quotient = DIVIDEND / -1;
+#endif
 
 #ifdef GLOBAL
 int global = GLOBAL;
