@@ -144,7 +144,7 @@ static const Option table[] = {
      "memory for a task on each machine, such as 512M or 15GB\n"
      "(default: four fifths of what facet may use)"},
     {"no-share", NULL, ON_SEARCHES | IS_SETTING, read_flag, FIELD(no_share),
-     "searches do not exchange Hoare triples"},
+     "searches exchange nothing, not even Hoare triples"},
     {"seed", "N", ON_SEARCHES, read_seed, FIELD(seed), "for random choices (default: 0)"},
     {"out", "FOLDER", COMMAND_DRAW, read_path, FIELD(out_path), "where the pictures are written"},
     {"out", "FOLDER", COMMAND_SWEEP, read_path, FIELD(out_path),
