@@ -79,6 +79,7 @@ static Strategy strategy_of(const char *spec) {
 
 static Outcome search(const Program *program, Mailbox *mailbox) {
     Strategy strategy = strategy_of("engine=refine,order=seq,commute=semantic");
+    strategy.seed = 1; /* a search with an odd seed is ready to adopt */
     return refine_engine.search(program, &strategy, &mailbox->port);
 }
 

@@ -22,6 +22,7 @@ struct Learner {
     GHashTable *swaps;    /* Swap, by its violation */
     GPtrArray *transitions;
     GArray *controls;
+    bool has_even_seed;
     bool is_unrolling;
     unsigned refutation_count;
     double refutation_ms;
@@ -47,6 +48,7 @@ Learner *learner_new(Product *product, const Strategy *strategy, Port *port, Led
         .view = view,
         .source =
             predicate_source_new(strategy->choices[AXIS_PREDICATES], view, ledger, strategy->seed),
+        .has_even_seed = strategy->seed % 2 == 0,
         .meetings = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .swaps = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .transitions = g_ptr_array_new(),
@@ -212,10 +214,16 @@ static void keep_those_of(const Proof *proof, GPtrArray *predicates) {
     }
 }
 
+/* An adopted predicate can stand in the way of the invariant that a guess would have found. So half
+ * of a crew go on as they would alone. */
+static bool prefers_own_predicates(const Learner *learner) {
+    return (learner->has_even_seed && predicate_source_guesses(learner->source)) ||
+           learner->refutation_ms < learner->refutation_count * CHEAP_REFUTATION_MS;
+}
+
 bool learner_adopt(Learner *learner, Pool *pool, const GArray *path) {
     Product *product = learner->product;
-    bool learns_cheaply = learner->refutation_ms < learner->refutation_count * CHEAP_REFUTATION_MS;
-    if (learns_cheaply && !learner->is_unrolling) {
+    if (prefers_own_predicates(learner) && !learner->is_unrolling) {
         return false;
     }
     g_autoptr(GPtrArray) predicates = g_ptr_array_new();

@@ -52,6 +52,10 @@ void predicate_source_free(PredicateSource *source) {
     g_free(source);
 }
 
+bool predicate_source_guesses(const PredicateSource *source) {
+    return source->kind == SOURCE_GUESS;
+}
+
 void predicate_source_note(PredicateSource *source, const GPtrArray *predicates) {
     if (source->loops != NULL) {
         loop_prover_note(source->loops, predicates);

@@ -71,6 +71,9 @@ PredicateSource *predicate_source_new(Choice choice, const ReductionView *reduct
                                       uint64_t seed);
 void predicate_source_free(PredicateSource *source);
 
+/* Whether it is the source that guesses loop invariants. */
+bool predicate_source_guesses(const PredicateSource *source);
+
 /* Tells it of predicates (Term) that the search has got elsewhere. */
 void predicate_source_note(PredicateSource *source, const GPtrArray *predicates);
 
