@@ -2,6 +2,7 @@
 
 #include "shared/frontend/c/lowering.h"
 #include "shared/frontend/c/shortcuts.h"
+#include "shared/frontend/c/unbounded.h"
 
 static Lowering lowering_new(const Flat *flat, const PointsTo *points_to) {
     Lowering lowering = {
@@ -116,6 +117,9 @@ Program *lower(const Flat *flat, const PointsTo *points_to) {
         lowering.program->weak_order = flat->weak_order;
     }
     program_seal(lowering.program);
+    if (is_asked(&lowering, PROPERTIES_LIVENESS)) {
+        lift_signed_bounds(lowering.program);
+    }
     lowering_clear(&lowering);
     return lowering.program;
 }

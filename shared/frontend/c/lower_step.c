@@ -8,10 +8,7 @@ LocationId new_location(Lowering *lowering, LocationKind kind) {
 }
 
 void set_range(Lowering *lowering, VariableId variable, Number low, Number high) {
-    Integer offset = address_offset(NULL);
-    /* For liveness, an int or anything wider has no bounds. */
-    bool is_unbounded = low <= offset.low || (is_asked(lowering, PROPERTIES_LIVENESS) && low < 0 &&
-                                              high - low > INT32_MAX);
+    bool is_unbounded = low <= address_offset(NULL).low;
     program_variable(lowering->program, variable)->low = is_unbounded ? NUMBER_MIN : low;
     program_variable(lowering->program, variable)->high = is_unbounded ? NUMBER_MAX : high;
 }
