@@ -56,7 +56,7 @@ static uint32_t state_number(Tableau *tableau, State state) {
 static void add_edge(Tableau *tableau, const Branch *branch, GArray *edges) {
     Obligations all = obligation_bit(tableau->automaton->promise_count) - 1;
     AutomatonEdge edge = {branch->letter, state_number(tableau, branch->next),
-                          all & ~branch->put_off};
+                          all & ~branch->put_off, (branch->next.now | branch->next.waiting) == 0};
     for (guint i = 0; i < edges->len; i++) {
         AutomatonEdge *other = &g_array_index(edges, AutomatonEdge, i);
         if (other->target == edge.target && other->kept == edge.kept) {

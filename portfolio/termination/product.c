@@ -73,9 +73,26 @@ static void add_advance(Builder *builder, Advance advance, Obligations grants) {
     g_free(advance.target);
 }
 
+/* Under what condition the run so far breaks the formula, however it goes on. */
+static Term is_formula_broken(const Builder *builder) {
+    const GArray *edges = builder->automaton->edges->pdata[builder->node->automaton_state];
+    Term is_broken = term_false();
+    for (guint i = 0; i < edges->len; i++) {
+        const AutomatonEdge *edge = &g_array_index(edges, AutomatonEdge, i);
+        if (edge->settles) {
+            is_broken = term_or(is_broken, node_fold(builder->node, edge->letter));
+        }
+    }
+    return is_broken;
+}
+
 static void add_doubt(Builder *builder, uint32_t slot, const Step *step, const char *what) {
     Term guard =
         graph_read(builder->graph, builder->node, slot, term_and(step->guard, step->defined));
+    /* A run is covered up to its undefined behaviour, although no lasso leads through that. */
+    if (step->violated == PROPERTY_LTL) {
+        guard = term_and(guard, is_formula_broken(builder));
+    }
     if (term_is_false(guard)) {
         return;
     }
@@ -162,7 +179,7 @@ static void add_choices(Builder *builder, Passage passage, uint32_t next, GArray
 
 static void add_step(Builder *builder, uint32_t slot, const Step *step) {
     const Program *program = builder->graph->program;
-    if (step->kind == STEP_FAIL && step->violated == 0) {
+    if (step->kind == STEP_FAIL && (step->violated == 0 || step->violated == PROPERTY_LTL)) {
         add_doubt(builder, slot, step,
                   step->message != NULL ? step->message : "something that is not modelled");
     }

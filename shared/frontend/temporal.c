@@ -53,6 +53,9 @@ static Term holds_from(Reader *reader, LocationId at) {
             reader->is_plain &=
                 program_variable(reader->program, step->writes[j])->kind == VARIABLE_LOCAL;
         }
+        if (step->violated == PROPERTY_LTL) {
+            continue; /* where an atom is undefined, it is false */
+        }
         for (uint32_t j = 0; reader->objects != NULL && j < step->read_count; j++) {
             g_hash_table_add(reader->objects, object_of(reader->program, step->reads[j]));
         }

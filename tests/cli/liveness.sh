@@ -37,6 +37,14 @@ decides 0 'F"a == 1"' '__VERIFIER_assume(__VERIFIER_nondet_int()); a = 1;'
 decides 0 '"a == 0" W "b == 0"' 'for (;;) {}'
 decides 10 '"a == 0" U "b == 0"' 'for (;;) {}'
 
+# Undefined behaviour does not mend a formula that is broken, nor break one.
+decides 20 'G"a < 3"' 'for (;; a++) cells[a] = 1;'
+decides 20 'G"a == 0"' 'a = 1; pointer = 0; *pointer = 1;'
+decides 20 'X"a == 0"' 'a = 1; a = 0; b /= a;'
+decides 20 'G"a == 0"' 'pointer = malloc(1); free(pointer); a = 1; free(pointer);'
+decides 0 'G"a < 4"' 'for (;; a++) cells[a] = 1;'
+decides 0 'G"a >= 0"' 'a = __VERIFIER_nondet_int(); __VERIFIER_assume(a >= 0); cells[a] = 1;'
+
 decides 10 'F"a == 1"' 'pthread_create(&thread, 0, set, 0); for (;;) {}'
 decides 0 'F"a == 1"' 'pthread_create(&thread, 0, set, 0); for (;;) {}' --fairness weak
 

@@ -163,6 +163,14 @@ static Term bar_unsized(Lowering *lowering) {
     return is_unsized;
 }
 
+static void mark_if_nowhere(Lowering *lowering, const GArray *places) {
+    Term is_nowhere = term_true();
+    for (unsigned i = 0; i < places->len && is_asked(lowering, PROPERTY_LTL); i++) {
+        is_nowhere = term_and(is_nowhere, term_not(g_array_index(places, Place, i).guard));
+    }
+    mark_undefined(lowering, is_nowhere);
+}
+
 static void check_dereference(Lowering *lowering, const GArray *places) {
     Term is_laundered = bar_laundered(lowering, lowering->op->a);
     Term has_no_object = term_is(object_of(value_of(lowering, lowering->op->a)), 0);
@@ -170,6 +178,7 @@ static void check_dereference(Lowering *lowering, const GArray *places) {
         /* No run gets past such an access, so a TRUE would say nothing of the code behind it. */
         add_failure(lowering, 0, places->len == 0 ? term_not(has_no_object) : term_false(),
                     "an access that is never valid (see --property valid-memsafety)");
+        mark_if_nowhere(lowering, places);
         return;
     }
     Term is_within = bar_unsized(lowering);

@@ -93,7 +93,15 @@ void add_step(Lowering *lowering, Step step) {
     g_array_set_size(lowering->notes, 0);
 }
 
+void mark_undefined(Lowering *lowering, Term guard) {
+    add_failure(lowering, PROPERTY_LTL, guard,
+                "undefined behaviour in a run that has already broken the formula");
+}
+
 void add_move(Lowering *lowering, LocationId to, Term guard, Term defined) {
+    if (defined != NULL && is_asked(lowering, PROPERTY_LTL)) {
+        mark_undefined(lowering, term_and(guard != NULL ? guard : term_true(), term_not(defined)));
+    }
     add_step(lowering, (Step){.kind = STEP_MOVE, .to = to, .guard = guard, .defined = defined});
 }
 
@@ -119,5 +127,7 @@ void add_failure(Lowering *lowering, PropertySet property, Term guard, const cha
         add_probe(
             lowering,
             (Step){.kind = STEP_FAIL, .guard = guard, .violated = property, .message = message});
+    } else if (property & (PROPERTY_VALID_DEREF | PROPERTY_VALID_FREE)) {
+        mark_undefined(lowering, guard);
     }
 }

@@ -159,6 +159,8 @@ void advance(Lowering *lowering, Term guard, Term defined);
 void add_probe(Lowering *lowering, Step probe);
 /* A probe if `property` was asked, or is 0. */
 void add_failure(Lowering *lowering, PropertySet property, Term guard, const char *message);
+/* For LTL, a probe that tells undefined behaviour from a failed assumption. */
+void mark_undefined(Lowering *lowering, Term guard);
 
 /* lower_slot.c */
 Integer address_offset(Term offset);
