@@ -48,7 +48,8 @@ static int take(Lock *lock, bool writes, bool waits) {
         if (writes) {
             lock->has_writer = true;
         } else {
-            __facet_assume(lock->readers < INT_MAX);
+            /* In an infinite run the count has no bound, and one would end a loop that leaks. */
+            __facet_assume(__facet_asked(PROPERTIES_LIVENESS) | (lock->readers < INT_MAX));
             lock->readers++;
         }
     }
