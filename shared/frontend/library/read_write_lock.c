@@ -8,7 +8,7 @@ typedef struct {
 
 /* Taking a lock that the thread is writing under may deadlock or, as in glibc, fail. Where a
  * deadlock is no failure, it would hide what follows; so there the thread knows two such locks. */
-#define KNOWS_OWN_LOCKS !__facet_asked(PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS)
+#define KNOWS_OWN_LOCKS !__facet_asked(PROPERTY_NO_DEADLOCK)
 static _Thread_local const Lock *first_written, *second_written;
 static _Thread_local bool has_written_more;
 
@@ -59,10 +59,11 @@ static int take(Lock *lock, bool writes, bool waits) {
 
 static int acquire(Lock *lock, bool writes, bool waits) {
     if (KNOWS_OWN_LOCKS && waits) {
-        if (lock != NULL && (lock == first_written || lock == second_written)) {
+        if (lock != NULL && (lock == first_written || lock == second_written) &&
+            self_wait_fails()) {
             return EDEADLK;
         }
-        if (has_written_more) {
+        if (!__facet_asked(PROPERTIES_LIVENESS) && has_written_more) {
             __facet_unsupported("waiting for a lock after writing under three at once");
         }
     }

@@ -154,8 +154,8 @@ void *__facet_join_thread(pthread_t id) {
 int pthread_join(pthread_t id, void **result) {
     /* POSIX allows a deadlock or this error. Where a deadlock is no failure, it would hide the
      * rest. */
-    if (USES_SELF && !__facet_asked(PROPERTY_NO_DEADLOCK | PROPERTIES_LIVENESS) &&
-        (Thread *)id == current) {
+    if (USES_SELF && !__facet_asked(PROPERTY_NO_DEADLOCK) && (Thread *)id == current &&
+        self_wait_fails()) {
         return EDEADLK;
     }
 

@@ -55,3 +55,9 @@ void __facet_destroy_specific_values(void);
 void __facet_initialise_mutex(pthread_mutex_t *mutex, int kind);
 int __facet_lock_mutex(pthread_mutex_t *mutex);
 int __facet_unlock_mutex(pthread_mutex_t *mutex);
+
+/* Whether a thread that would wait for itself gets an error instead. Either choice can hide an
+ * infinite run that the other has. */
+static inline bool self_wait_fails(void) {
+    return !__facet_asked(PROPERTIES_LIVENESS) || __facet_input(0, 1);
+}
