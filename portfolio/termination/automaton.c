@@ -21,6 +21,7 @@ typedef struct {
     GArray *states;                   /* State */
     unsigned promises[MAX_LTL_NODES]; /* the bit of each "until" that the root has */
     Obligations patience;             /* the promise not to wait for the next position for ever */
+    FormulaSet constraints;           /* the parts that no finite word decides either way */
     unsigned expansions;
 } Tableau;
 
@@ -55,8 +56,10 @@ static uint32_t state_number(Tableau *tableau, State state) {
 
 static void add_edge(Tableau *tableau, const Branch *branch, GArray *edges) {
     Obligations all = obligation_bit(tableau->automaton->promise_count) - 1;
-    AutomatonEdge edge = {branch->letter, state_number(tableau, branch->next),
-                          all & ~branch->put_off, (branch->next.now | branch->next.waiting) == 0};
+    uint32_t target = state_number(tableau, branch->next);
+    State next = g_array_index(tableau->states, State, target);
+    AutomatonEdge edge = {branch->letter, target, all & ~branch->put_off,
+                          ((next.now & ~tableau->constraints) | next.waiting) == 0};
     for (guint i = 0; i < edges->len; i++) {
         AutomatonEdge *other = &g_array_index(edges, AutomatonEdge, i);
         if (other->target == edge.target && other->kept == edge.kept) {
@@ -154,9 +157,29 @@ static void number_promises(Tableau *tableau) {
     }
 }
 
+static bool is_unary(const Ltl *ltl, LtlNode node) {
+    return (node.kind == LTL_UNTIL && ltl->nodes[node.left].kind == LTL_TRUE) ||
+           (node.kind == LTL_RELEASE && ltl->nodes[node.left].kind == LTL_FALSE);
+}
+
+/* Constraints are made of GF and FG, and stand before the negated property in a conjunction. */
+static FormulaSet find_constraints(const Ltl *ltl) {
+    LtlNode root = ltl->nodes[ltl->root];
+    FormulaSet constraints = 0;
+    for (uint32_t id = 0; root.kind == LTL_AND && id <= (root.left | 1U); id++) {
+        LtlNode node = ltl->nodes[id];
+        if (is_unary(ltl, node) && is_unary(ltl, ltl->nodes[node.right]) &&
+            ltl->nodes[node.right].kind != node.kind) {
+            constraints |= only(id);
+        }
+    }
+    return constraints;
+}
+
 static bool fill(Automaton *automaton, const Ltl *ltl, const Term *atoms) {
     g_autoptr(GArray) states = g_array_new(false, false, sizeof(State));
     Tableau tableau = {.ltl = ltl, .atoms = atoms, .automaton = automaton, .states = states};
+    tableau.constraints = find_constraints(ltl);
     number_promises(&tableau);
     if (automaton->promise_count > MAX_PROMISES) {
         return false;

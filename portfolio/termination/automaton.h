@@ -14,7 +14,7 @@ typedef struct {
     Term letter; /* what must hold of the state that is read */
     uint32_t target;
     Obligations kept; /* a bit for each "until", from bit 0 */
-    bool settles;     /* the word is accepted whatever follows */
+    bool settles;     /* nothing is left to demand but fairness constraints */
 } AutomatonEdge;
 
 typedef struct {

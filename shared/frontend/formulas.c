@@ -10,15 +10,18 @@ static bool refuse(Position position, size_t offset, const char *cause, GError *
     return false;
 }
 
-/* The constraints, and the negation of formula number `asked` if that is a property. */
+/* The constraints, and then the negation of formula number `asked` if that is a property. */
 static const char *formula_for(const Task *task, guint asked) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < task->formulas->len; i++) {
         const TaskFormula *formula = formula_at(task, i);
-        if (formula->is_assumed || i == asked) {
-            g_string_append_printf(text, "%s%s(%s)", text->len > 0 ? " && " : "",
-                                   formula->is_assumed ? "" : "!", formula->text);
+        if (formula->is_assumed) {
+            g_string_append_printf(text, "%s(%s)", text->len > 0 ? " && " : "", formula->text);
         }
+    }
+    if (asked < task->formulas->len && !formula_at(task, asked)->is_assumed) {
+        g_string_append_printf(text, "%s!(%s)", text->len > 0 ? " && " : "",
+                               formula_at(task, asked)->text);
     }
     return g_intern_string(text->str);
 }
