@@ -36,13 +36,23 @@ static void note_strength(Lowering *lowering, const Op *access, RegionId region)
 }
 
 /* A call that fails, only looks, or cancels lets one thread learn of another's step without
- * synchronising. A wait for a condition takes its mutex again even if it fails. */
+ * synchronising, and so does the monotonic clock unless main alone reads it. A wait for a condition
+ * takes its mutex again even if it fails. */
+static bool peeks(const Flat *flat, const Op *op) {
+    if (op->kind != OP_LOAD || op->model == NULL) {
+        return false;
+    }
+    if (g_str_equal(op->model, "clock_gettime")) {
+        return flat_frame(flat, op->frame)->thread != 0;
+    }
+    return op->is_library_state &&
+           g_regex_match_simple("_try|timed.*lock|sem_timed|getvalue|pthread_cancel", op->model, 0,
+                                0);
+}
+
 static bool has_peeks(const Flat *flat) {
     for (uint32_t i = 0; i < flat->ops->len; i++) {
-        const Op *op = flat_op(flat, i);
-        if (op->kind == OP_LOAD && op->is_library_state && op->model != NULL &&
-            g_regex_match_simple("_try|timed.*lock|sem_timed|getvalue|pthread_cancel", op->model, 0,
-                                 0)) {
+        if (peeks(flat, flat_op(flat, i))) {
             return true;
         }
     }
