@@ -39,7 +39,8 @@ static bool is_within_declaration(Importer *importer, const Local *local, Positi
     const Outline *outline = outline_of(importer);
     const char *function = symbol_name(importer->at.activation->function);
     const Declaration *declaration =
-        outline == NULL ? NULL : outline_local(outline, function, local->declared_at);
+        outline == NULL ? NULL
+                        : outline_local(outline, function, local->source.name, local->declared_at);
     return declaration == NULL || !place_is_before(declaration->end, place);
 }
 

@@ -134,6 +134,37 @@ static void declare_copied_parameter(Importer *importer, LLVMValueRef parameter,
     }
 }
 
+static bool has_initialiser(Importer *importer, const Local *local) {
+    const Outline *outline = outline_of(importer);
+    const char *function = symbol_name(importer->at.activation->function);
+    const Declaration *declaration =
+        outline == NULL ? NULL
+                        : outline_local(outline, function, local->source.name, local->declared_at);
+    return declaration != NULL && declaration->has_initialiser;
+}
+
+/* clang leaves out the marks near labels, but each pass over a declaration without an initialiser
+ * makes the value indeterminate (C11 6.2.4p6). The object stays, so pointers to it remain valid. */
+static void pass_declaration(Importer *importer, const Local *local, LLVMValueRef declaration) {
+    bool is_variable_length = LLVMInstructionGetDebugLoc(local->alloca) != NULL;
+    if ((local->has_lifetime_marks && local->block == NULL) || is_variable_length) {
+        return;
+    }
+    bool is_unused = local->variable != 0 && !local->is_stored;
+    if (!is_unused &&
+        (!jumps_back_over(importer, local, declaration) || has_initialiser(importer, local))) {
+        return;
+    }
+    if (local->variable != 0) {
+        begin_life(importer, local);
+        return;
+    }
+    LLVMTypeRef type = LLVMGetAllocatedType(local->alloca);
+    importer->at.is_initialising = true;
+    emit_copy_of(importer, register_of(importer, local->alloca),
+                 emit_scratch(importer, type_size(importer, type)), type);
+}
+
 void import_declaration(Importer *importer, LLVMValueRef call) {
     LLVMValueRef wrapped = LLVMGetOperand(call, 0);
     LLVMValueRef address =
@@ -155,6 +186,7 @@ void import_declaration(Importer *importer, LLVMValueRef call) {
         site->type = local->source.type;
         site->is_read_only = local->source.is_const;
         site->is_function_scoped = local->source.is_function_scoped;
+        pass_declaration(importer, local, call);
         return;
     }
     Register *variable = flat_register(importer->flat, local->variable);
@@ -164,10 +196,7 @@ void import_declaration(Importer *importer, LLVMValueRef call) {
         flat_register(importer->flat, local->parameter)->name = local->source.name;
     }
     variable->reading = source_reading(local->source.type);
-    /* clang leaves out the marks near labels, but each pass over a declaration still counts. */
-    if ((!local->has_lifetime_marks || local->block != NULL) && !local->is_stored) {
-        begin_life(importer, local);
-    }
+    pass_declaration(importer, local, call);
 }
 
 void import_lifetime(Importer *importer, LLVMValueRef alloca, bool begins) {

@@ -31,13 +31,15 @@ static LLVMValueRef declaration_of(const Importer *importer, LLVMValueRef alloca
     return use == NULL ? NULL : LLVMGetUser(use);
 }
 
+static bool has_label(LLVMBasicBlockRef block) {
+    LLVMValueRef first = LLVMIsAIntrinsicInst(LLVMGetFirstInstruction(block));
+    return first != NULL && g_str_equal(symbol_name(LLVMGetCalledValue(first)), "llvm.dbg.label");
+}
+
 static bool has_labels(LLVMValueRef function) {
     LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function);
     for (; block != NULL; block = LLVMGetNextBasicBlock(block)) {
-        LLVMValueRef first = LLVMIsAIntrinsicInst(LLVMGetFirstInstruction(block));
-        if (LLVMIsASwitchInst(LLVMGetBasicBlockTerminator(block)) ||
-            (first != NULL &&
-             g_str_equal(symbol_name(LLVMGetCalledValue(first)), "llvm.dbg.label"))) {
+        if (LLVMIsASwitchInst(LLVMGetBasicBlockTerminator(block)) || has_label(block)) {
             return true;
         }
     }
@@ -102,6 +104,36 @@ SourceScope block_of_local(Importer *importer, LLVMValueRef alloca) {
         }
     }
     return block;
+}
+
+/* Whether a jump to the block leaves the local alive. */
+static bool lives_at(const Importer *importer, const Local *local, LLVMBasicBlockRef block) {
+    return local->block == NULL ||
+           (has_label(block) &&
+            source_scope_is_within(scope_of(importer, LLVMGetFirstInstruction(block)),
+                                   local->block));
+}
+
+/* clang lays out blocks in the order of the source. */
+bool jumps_back_over(const Importer *importer, const Local *local, LLVMValueRef declaration) {
+    LLVMBasicBlockRef own = LLVMGetInstructionParent(declaration);
+    if (LLVMGetPreviousBasicBlock(own) == NULL) {
+        return false;
+    }
+    g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
+    for (LLVMBasicBlockRef block = own; block != NULL; block = LLVMGetPreviousBasicBlock(block)) {
+        g_hash_table_add(earlier, block);
+    }
+    for (LLVMBasicBlockRef block = own; block != NULL; block = LLVMGetNextBasicBlock(block)) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++) {
+            LLVMBasicBlockRef target = LLVMGetSuccessor(last, i);
+            if (g_hash_table_contains(earlier, target) && lives_at(importer, local, target)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 void enter_scope(Importer *importer, SourceScope scope) {

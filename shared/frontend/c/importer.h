@@ -189,6 +189,8 @@ void release_locals(Importer *importer);
 SourceScope block_of_local(Importer *importer, LLVMValueRef alloca);
 /* Whether the alloca is no variable of the source and no compound literal. */
 bool is_temporary(const Importer *importer, LLVMValueRef alloca);
+/* Whether an unmarked local may have been used already when a run reaches its declaration. */
+bool jumps_back_over(const Importer *importer, const Local *local, LLVMValueRef declaration);
 /* These begin and end the locals of the blocks that are entered and left. */
 void enter_scope(Importer *importer, SourceScope scope);
 void enter_scope_of(Importer *importer, LLVMValueRef instruction);

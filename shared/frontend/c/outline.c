@@ -137,7 +137,8 @@ static void read_node(Reader *reader, json_t *node, Context context) {
     const json_t *range = json_object_get(node, "range");
     Declaration declared = {.name = g_intern_string(text_at(node, "name")),
                             .function = context.function,
-                            .block = context.block};
+                            .block = context.block,
+                            .has_initialiser = json_object_get(node, "init") != NULL};
     declared.at = read_position(reader, json_object_get(node, "loc"));
     Position begin = read_position(reader, json_object_get(range, "begin"));
     declared.end = read_position(reader, json_object_get(range, "end"));
@@ -196,10 +197,12 @@ bool declaration_is_function(const Declaration *declaration, const char *symbol)
     return strncmp(declaration->name, symbol, length) == 0 && declaration->name[length] == '\0';
 }
 
-const Declaration *outline_local(const Outline *outline, const char *function, Position at) {
+const Declaration *outline_local(const Outline *outline, const char *function, const char *name,
+                                 Position at) {
     for (unsigned i = 0; i < outline->declarations->len; i++) {
         const Declaration *declaration = outline->declarations->pdata[i];
-        if (declaration_is_local_of(declaration, function) && place_equals(declaration->at, at)) {
+        if (declaration_is_local_of(declaration, function) && place_equals(declaration->at, at) &&
+            g_strcmp0(declaration->name, name) == 0) {
             return declaration;
         }
     }

@@ -18,6 +18,7 @@ typedef struct Declaration {
     Position at, end;                   /* of its name and its last token */
     Position block;                     /* where the statement begins that bounds its scope */
     bool has_choice;                    /* some part of it may not be evaluated */
+    bool has_initialiser;
 } Declaration;
 
 typedef struct {
@@ -35,8 +36,9 @@ void outline_free(Outline *outline);
 bool declaration_is_function(const Declaration *declaration, const char *symbol);
 bool declaration_is_local_of(const Declaration *declaration, const char *function);
 
-/* The local whose name stands at that line and column of the function, or NULL. */
-const Declaration *outline_local(const Outline *outline, const char *function, Position at);
+/* The local of that name which stands at that line and column of the function, or NULL. */
+const Declaration *outline_local(const Outline *outline, const char *function, const char *name,
+                                 Position at);
 
 /* The innermost function, or else anything but a function, around a position; or NULL. */
 const Declaration *outline_around(const Outline *outline, Position position, bool is_function);
