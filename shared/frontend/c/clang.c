@@ -41,7 +41,9 @@ static const char *const FINAL_FLAGS[] = {
     "-fno-sanitize-recover=all",
     /* The only sign of undefined behaviour that it leaves no check for. */
     "-Wno-everything", "-Winteger-overflow", "-Wshift-overflow", "-Wshift-sign-overflow",
-    "-Wshift-negative-value", "-Wunsequenced", "-Wsource-uses-openmp",
+    "-Wshift-negative-value", "-Wunsequenced", "-Wsource-uses-openmp", "-Wunused-value",
+    /* Lists the headers that are not the system's, each after dots. */
+    "-Xclang", "-H",
     /* A returned structure is a copy, and the callee's variable ends. */
     "-fno-elide-constructors",
     /* Makes clang say where each local's lifetime begins and ends. */
@@ -186,8 +188,27 @@ static char *text_of(int messages) {
     return g_strndup(length == 0 ? "" : g_mapped_file_get_contents(file), length);
 }
 
-static void report_failure(const char *path, int messages, GError **error) {
+static GRegex *header_line(void) {
+    return g_regex_new("^\\.+ (.*)\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+}
+
+static void read_headers(int messages, GString *headers) {
     g_autofree char *text = text_of(messages);
+    g_autoptr(GRegex) pattern = header_line();
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *escaped = g_match_info_fetch(match, 1);
+        g_autofree char *path = g_strcompress(escaped);
+        g_autofree char *header = text_file_read(path, NULL);
+        g_string_append_printf(headers, "\n%s", header != NULL ? header : "");
+    }
+}
+
+static void report_failure(const char *path, int messages, GError **error) {
+    g_autofree char *all = text_of(messages);
+    g_autoptr(GRegex) pattern = header_line();
+    g_autofree char *text = g_regex_replace_literal(pattern, all, -1, 0, "", 0, NULL);
     if (text[0] == '\0' || strstr(text, "PLEASE submit a bug report") != NULL ||
         strstr(text, "LLVM ERROR") != NULL) {
         g_set_error(error, INPUT_ERROR, 0,
@@ -202,6 +223,9 @@ static void report_failure(const char *path, int messages, GError **error) {
 static WarningKind kind_of_warning(const char *name) {
     if (g_str_has_suffix(name, "-overflow")) {
         return WARNING_OVERFLOW;
+    }
+    if (g_str_equal(name, "unused-value")) {
+        return WARNING_DROPPED_READ;
     }
     if (g_str_has_suffix(name, "-value")) {
         return WARNING_SILENT_OVERFLOW;
@@ -260,7 +284,8 @@ static GByteArray *run(GStrv command, const char *path, int input, int messages,
 }
 
 GByteArray *clang_compile(const Task *task, const char *path, const char *appendix,
-                          GStrv extra_flags, GArray *warnings, GPid *exiting, GError **error) {
+                          GStrv extra_flags, GArray *warnings, GString *headers, GPid *exiting,
+                          GError **error) {
     clang_await(exiting);
     g_auto(GStrv) command = command_line(task, path, appendix != NULL, extra_flags);
     g_autofree char *source = appendix != NULL ? followed_by(path, appendix, error) : g_strdup("");
@@ -278,6 +303,7 @@ GByteArray *clang_compile(const Task *task, const char *path, const char *append
     }
     if (bitcode != NULL && lseek(messages, 0, SEEK_CUR) != 0) {
         read_warnings(messages, warnings);
+        read_headers(messages, headers);
     }
     close(input);
     close(messages);

@@ -116,6 +116,7 @@ void import_alloca(Importer *importer, LLVMValueRef alloca) {
             find_last_use(importer, local);
         }
     }
+    protect_const_literal(importer, local);
     if (!local->has_lifetime_marks && !(local->variable != 0 && holds_parameter(alloca))) {
         begin_life(importer, local);
     }

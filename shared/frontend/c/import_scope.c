@@ -21,10 +21,14 @@ static bool is_numbered_name(const char *name, const char *stem) {
            strspn(name + strlen(stem), "0123456789") == strlen(name + strlen(stem));
 }
 
+bool is_compound_literal(LLVMValueRef alloca) {
+    return g_str_has_prefix(symbol_name(alloca), ".compoundliteral");
+}
+
 /* Its llvm.dbg.declare, or a use of a compound literal; NULL if there is none. */
 static LLVMValueRef declaration_of(const Importer *importer, LLVMValueRef alloca) {
     LLVMValueRef named =
-        g_str_has_prefix(symbol_name(alloca), ".compoundliteral")
+        is_compound_literal(alloca)
             ? alloca
             : LLVMMetadataAsValue(importer->module->context, LLVMValueAsMetadata(alloca));
     LLVMUseRef use = LLVMGetFirstUse(named);

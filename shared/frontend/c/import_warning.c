@@ -1,10 +1,12 @@
 /* What shows only in clang's warnings: an overflow in an expression that it has folded without a
- * check, as in a constant initialiser; a variable that is changed twice; a pragma that it drops. */
+ * check, as in a constant initialiser; a variable that is changed twice; a pragma or a read that it
+ * drops. */
 #include "shared/frontend/c/importer.h"
 
 static const char *const DOUBTS[] = {
     [WARNING_OVERFLOW] = "a constant that overflows if it is evaluated",
     [WARNING_SILENT_OVERFLOW] = "a constant that may overflow",
+    [WARNING_DROPPED_READ] = "reading a structure whose value is not used",
     [WARNING_UNSEQUENCED] = "a variable that is changed and used again in no fixed order",
     [WARNING_OPENMP] = "OpenMP",
 };
@@ -21,6 +23,9 @@ static bool has_check_at(LLVMValueRef function, Position position) {
 }
 
 static bool needs_placing(const Importer *importer, const Warning *warning) {
+    if (warning->kind == WARNING_DROPPED_READ) {
+        return importer->flat->properties & PROPERTY_VALID_DEREF;
+    }
     if (warning->kind != WARNING_OVERFLOW && warning->kind != WARNING_SILENT_OVERFLOW) {
         return true;
     }
@@ -67,6 +72,13 @@ static void place(Importer *importer, const Outline *outline, Warning warning) {
     }
 }
 
+static void place_all(Importer *importer, const Outline *outline, WarningKind kind,
+                      const GArray *positions) {
+    for (unsigned i = 0; i < positions->len; i++) {
+        place(importer, outline, (Warning){kind, g_array_index(positions, Position, i)});
+    }
+}
+
 void import_warnings_of_start(Importer *importer) {
     const GArray *warnings = importer->module->warnings;
     const Outline *outline = NULL;
@@ -76,16 +88,16 @@ void import_warnings_of_start(Importer *importer) {
             continue;
         }
         outline = outline_of(importer);
-        if (outline != NULL && warning.kind != WARNING_SILENT_OVERFLOW) {
+        if (outline != NULL && warning.kind != WARNING_SILENT_OVERFLOW &&
+            warning.kind != WARNING_DROPPED_READ) {
             place(importer, outline, warning);
         }
     }
     if (outline != NULL && (importer->flat->properties & PROPERTY_NO_OVERFLOW)) {
-        for (unsigned i = 0; i < outline->silent_overflows->len; i++) {
-            place(importer, outline,
-                  (Warning){WARNING_SILENT_OVERFLOW,
-                            g_array_index(outline->silent_overflows, Position, i)});
-        }
+        place_all(importer, outline, WARNING_SILENT_OVERFLOW, outline->silent_overflows);
+    }
+    if (outline != NULL && (importer->flat->properties & PROPERTY_VALID_DEREF)) {
+        place_all(importer, outline, WARNING_DROPPED_READ, outline->dropped_reads);
     }
 }
 

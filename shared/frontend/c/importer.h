@@ -43,8 +43,9 @@ typedef struct Local {
     bool has_lifetime_marks;
     bool is_stored;
     Position declared_at;
-    Position initialised_at;   /* of a const: the latest write that belongs to its initialiser */
-    struct Local *next_to_end; /* another temporary with the same last use */
+    Position initialised_at; /* of a const: the latest write that belongs to its initialiser */
+    const CompoundLiteral *literal; /* if it is a const one */
+    struct Local *next_to_end;      /* another temporary with the same last use */
 } Local;
 
 /* A function while it is being inlined. */
@@ -187,6 +188,7 @@ void release_locals(Importer *importer);
 
 /* import_scope.c. The block that bounds an unmarked local's life, or NULL if its function does. */
 SourceScope block_of_local(Importer *importer, LLVMValueRef alloca);
+bool is_compound_literal(LLVMValueRef alloca);
 /* Whether the alloca is no variable of the source and no compound literal. */
 bool is_temporary(const Importer *importer, LLVMValueRef alloca);
 /* Whether an unmarked local may have been used already when a run reaches its declaration. */
@@ -205,6 +207,8 @@ void bar_kept_temporary(Importer *importer, LLVMValueRef stored);
 
 /* import_const.c: whether the instruction is a write that gives a const variable its value. */
 bool initialises(Importer *importer, LLVMValueRef instruction);
+/* Makes the local read-only if it is a const compound literal. May end the block. */
+void protect_const_literal(Importer *importer, Local *local);
 
 /* import_check.c: the branches that clang's sanitizer adds, and some that it does not. */
 bool is_check(LLVMValueRef instruction);

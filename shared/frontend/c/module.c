@@ -6,6 +6,7 @@
 #include <llvm-c/Target.h>
 
 #include "shared/frontend/c/cleanup_handlers.h"
+#include "shared/frontend/c/hints.h"
 #include "shared/frontend/c/mutex_kinds.h"
 #include "shared/frontend/c/unread_arguments.h"
 #include "shared/frontend/temporal.h"
@@ -41,35 +42,26 @@ static bool link_in(Module *module, LLVMModuleRef part) {
     return !LLVMLinkModules2(module->module, part);
 }
 
-/* clang has no warning for INT_MIN / -1 in an initialiser. */
-static bool seems_to_divide_by_minus_one(const char *text) {
-    for (const char *at = strpbrk(text, "/%"); at != NULL; at = strpbrk(at + 1, "/%")) {
-        if (g_str_has_prefix(at + 1 + strspn(at + 1, " \t\r\n("), "-1")) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool add_file(Module *module, const Task *task, const char *path, GStrv flags,
                      GError **error) {
     g_autofree char *text = text_file_read(path, error); /* refuses what is no source file */
     g_autofree char *atoms = module->module == NULL ? temporal_source(task) : NULL;
+    g_autoptr(GString) own_text = g_string_new(text);
     g_autoptr(GByteArray) bitcode = text == NULL
                                         ? NULL
                                         : clang_compile(task, path, atoms, flags, module->warnings,
-                                                        &module->exiting_clang, error);
+                                                        own_text, &module->exiting_clang, error);
     if (bitcode == NULL) {
         return false;
-    }
-    if (seems_to_divide_by_minus_one(text)) {
-        g_array_append_val(module->warnings, ((Warning){.kind = WARNING_SILENT_OVERFLOW}));
     }
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange((const char *)bitcode->data,
                                                                        bitcode->len, path, false);
     LLVMModuleRef part = NULL;
-    bool is_added =
-        !LLVMParseBitcodeInContext2(module->context, buffer, &part) && link_in(module, part);
+    bool is_added = !LLVMParseBitcodeInContext2(module->context, buffer, &part);
+    if (is_added) {
+        add_hints(task, own_text, part, module->warnings);
+        is_added = link_in(module, part);
+    }
     LLVMDisposeMemoryBuffer(buffer);
     if (!is_added) {
         g_set_error(error, INPUT_ERROR, 0, "%s: %s", path,

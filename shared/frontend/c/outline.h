@@ -22,10 +22,18 @@ typedef struct Declaration {
 } Declaration;
 
 typedef struct {
+    const Declaration *function;
+    Position begin, brace, end;
+    bool is_const;
+} CompoundLiteral;
+
+typedef struct {
     GPtrArray *declarations; /* Declaration, outer ones first */
     /* Position: constant shifts of a negative number, and divisions by -1, that may overflow. clang
      * folds them without saying whether they do. */
     GArray *silent_overflows;
+    GArray *dropped_reads; /* Position: of a structure that nothing uses; clang emits no access */
+    GArray *literals;      /* CompoundLiteral, of those in functions */
     bool is_complete;
 } Outline;
 
