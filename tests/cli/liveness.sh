@@ -103,7 +103,7 @@ alters '(.. | objects | select(has("exceptions")) | .exceptions) = []' "${AGREED
 says proved "no other thread raises x, except at"
 alters '(.. | objects | select(has("agreement")) | .agreement) = []' "${AGREED[@]}"
 alters '(.. | objects | select(has("rules")) | .rules) = []' threads=together \
-  --property termination "$PROGRAMS/../termination/shift_out.c"
+  --property termination -DTYPE=uint8_t "$PROGRAMS/../termination/shift_out.c"
 alters '(.. | objects | select(has("unions")) | .unions) |= .[1:]' \
   threads=paired --property termination "$PROGRAMS/../termination/same_sums.c"
 says proved "ranking function n - i"

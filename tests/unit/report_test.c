@@ -12,6 +12,7 @@
 #include "shared/report/explain.h"
 #include "shared/report/witness.h"
 #include "shared/run/shorten.h"
+#include "tests/support/many_names.h"
 
 static const char RACE[] = "#include <pthread.h>\n"
                            "int __VERIFIER_nondet_int(void);\n"
@@ -216,15 +217,6 @@ static void a_proof_says_what_it_covers(void **state G_GNUC_UNUSED) {
     expect_match(text, "^Proved .*: no signed overflow, no deadlock\\. Assumed: .*plain accesses");
     assert_null(strstr(text, "atomics"));
 }
-
-/* When GLib's table of interned strings grows, it leaves the old one behind on purpose. It takes
- * whole stack traces to tell those leaks from ours. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the sanitizer's hooks */
-const char *__asan_default_options(void);
-const char *__lsan_default_suppressions(void);
-const char *__asan_default_options(void) { return "fast_unwind_on_malloc=0"; }
-const char *__lsan_default_suppressions(void) { return "leak:g_intern_string\nleak:g_quark_init"; }
-/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
 
 int main(void) {
     const struct CMUnitTest tests[] = {

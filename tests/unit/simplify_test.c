@@ -9,6 +9,7 @@
 
 #include "shared/frontend/task.h"
 #include "shared/simplify/simplify.h"
+#include "tests/support/many_names.h"
 
 /* Starts two threads of `worker`, and waits for them. */
 #define TWO_WORKERS "fork 1 worker(); fork 2 worker(); join 1; join 2;"

@@ -1,10 +1,12 @@
 // The bits leave at the top.
-// expect: TRUE with --property termination
+// expect: TRUE with --property termination -DTYPE=uint32_t
+// expect: TRUE with --property termination -DTYPE=uint8_t
+#include <stdint.h>
 
 unsigned __VERIFIER_nondet_uint(void);
 
 int main(void) {
-    unsigned x = __VERIFIER_nondet_uint();
+    TYPE x = __VERIFIER_nondet_uint();
     while (x != 0) {
         x <<= 1;
     }
