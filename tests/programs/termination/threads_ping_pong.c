@@ -1,5 +1,6 @@
-// Two threads take turns for any number of rounds.
-// expect: TRUE with --property termination --fairness weak
+// Two threads take turns for any number of rounds, unless one leaves early.
+// expect: TRUE with --property termination --fairness weak -DSKIPPED=0
+// expect: FALSE(termination) with --property termination --fairness weak -DSKIPPED=2
 #include <pthread.h>
 
 int __VERIFIER_nondet_int(void);
@@ -17,7 +18,7 @@ void *ping(void *unused) {
 }
 
 void *pong(void *unused) {
-    for (int i = 0; i < n; i++) {
+    for (int i = SKIPPED; i < n; i++) {
         while (turn != 1) {
         }
         turn = 0;
